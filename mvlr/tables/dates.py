@@ -1,26 +1,27 @@
 """Dates and times as people write them, with no guess at whether 01/02 is in January."""
 
 import contextlib
+import functools
+import math
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import date
 
 DAY = 86_400e6  # Dates travel as whole microseconds, which floats hold exactly.
-EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+EPOCH = date(1970, 1, 1)
 MONTHS = "january february march april may june july august september october november december"
 
 _NAMED = {name[:n]: k for k, name in enumerate(MONTHS.split(), 1) for n in (3, 4, 9)}
-_TIME = (
-    r"(?:(?:t|,? +)(?P<hour>\d\d?):?(?P<minute>\d\d)(?::?(?P<second>\d\d(?:\.\d+)?))?"
-    r" ?(?P<half>[ap]m)? ?(?:z|utc|(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?)?"
-)
 _NAME, _YEAR = r"(?P<m>[a-z]{3,9})\.?", r"(?P<y>(?:1[6-9]|20)\d\d)"
-_SHAPES = [
-    r"(?P<y>\d{4}) ?[-/.年] ?(?P<m>\d\d?) ?[-/.月] ?(?P<d>\d\d?) ?[日号]?" + _TIME,
-    r"(?P<a>\d\d?)(?P<sign>[-/])(?P<b>\d\d?)(?P=sign)(?P<c>\d{4}|\d\d)" + _TIME,
-    r"(?P<a>\d\d?(?=.*\d{4})|\d\d)(?P<sign>\.)(?P<b>\d\d|\d(?=\.\d{4}))\.(?P<c>\d{4}|\d\d)" + _TIME,
-    rf"(?P<d>\d\d?)(?:st|nd|rd|th)?[- ]?{_NAME},?[- ]?(?P<y>\d{{4}}|\d\d)" + _TIME,
-    rf"{_NAME}[- ](?P<d>\d\d?)(?:st|nd|rd|th)?,?[- ](?P<y>\d{{4}})" + _TIME,
-    rf"{_YEAR}(?P<m>\d\d)(?P<d>\d\d)(?=t)" + _TIME,
+_DAYS = [
+    r"(?P<y>\d{4}) ?[-/.年] ?(?P<m>\d\d?) ?[-/.月] ?(?P<d>\d\d?) ?[日号]?",
+    r"(?P<a>\d\d?)(?P<sign>[-/])(?P<b>\d\d?)(?P=sign)(?P<c>\d{4}|\d\d)",
+    r"(?P<a>\d\d?(?=.*\d{4})|\d\d)(?P<sign>\.)(?P<b>\d\d|\d(?=\.\d{4}))\.(?P<c>\d{4}|\d\d)",
+    rf"(?P<d>\d\d?)(?:st|nd|rd|th)?[- ]?{_NAME},?[- ]?(?P<y>\d{{4}}|\d\d)",
+    rf"{_NAME}[- ](?P<d>\d\d?)(?:st|nd|rd|th)?,?[- ](?P<y>\d{{4}})",
+]
+_TIMED = [*_DAYS, rf"{_YEAR}(?P<m>\d\d)(?P<d>\d\d)"]
+_UNTIMED = [
+    *_DAYS,
     rf"{_YEAR}(?:[-/m](?=\d\d)| ?年 ?)(?P<m>0?[1-9]|1[0-2]) ?(?:月份?)?",
     rf"(?P<m>0[1-9]|1[0-2])[-/]{_YEAR}",
     rf"{_NAME}[-/ ,]*{_YEAR}",
@@ -29,42 +30,31 @@ _SHAPES = [
     rf"{_YEAR}[- 年]?(?:q|第?(?=.季度))(?P<quarter>[1-4一二三四])(?:季度)?",
     rf"q(?P<quarter>[1-4])[-/ ]{_YEAR}",
 ]
+_TIME = re.compile(
+    r"(?:t|(?<!\d{8}),? +)(\d\d?):?(\d\d)(?::?(\d\d)(?:[.,](\d{1,6})\d*)?)?"
+    r" ?([ap]m)? ?(?:z|utc|([-+])(\d\d):?(\d\d)?)?$"
+)
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? | ?(星期|周)[一二三四五六日天]")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d([t ]\d\d:\d\d\S*)?")
+_HALF = re.compile(r"([上下])午 ?(.*)")
 _DURATION = re.compile(r"(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
 
+Moments = tuple[dict[str, float], str]
 
-def moments(text: str) -> tuple[dict[str, float], str] | None:
+
+def moments(text: str) -> Moments | None:
     """The moment for each order that the cell fits, and its flaw; None if it is no date.
 
     The order "" stands for any. The flaw "century" is a year such as 45, and "short" is Jan-20.
     """
     text = _WEEKDAY.sub("", text.lower())
-    text = re.sub(r"([上下])午 ?(.*)", lambda m: f"{m[2]}{'am' if m[1] == '上' else 'pm'}", text)
-    if _ISO.fullmatch(text):  # the usual form, which Python reads ten times as fast
-        with contextlib.suppress(ValueError):
-            return {"": _microseconds(datetime.fromisoformat(text.upper()))}, ""
-    match = next(filter(None, (re.fullmatch(shape, text) for shape in _SHAPES)), None)
-    if match is None:
-        return None
-    parts = {name: part for name, part in match.groupdict().items() if part is not None}
-    if parts.get("m", "").isalpha() and parts["m"] not in _NAMED:
-        return None
-    orders = {"": parts}
-    if "a" in parts:
-        cells = parts["a"], parts["b"], parts["c"]
-        fitting = ["dmy"]
-        fitting += ["mdy"] * (parts["sign"] != ".")  # Nobody writes it with full stops.
-        fitting += ["ymd"] * (len(cells[0]) == len(cells[2]) == 2)
-        orders = {order: parts | dict(zip(order, cells, strict=True)) for order in fitting}
-    found, flaw = {}, "short" * ("short" in parts)
-    for order, each in orders.items():
-        with contextlib.suppress(ValueError, OverflowError):
-            found[order] = _moment(each)
-            # Spreadsheets and the C library disagree on the century of the years 30 to 68.
-            if len(each["y"]) == 2 and 30 <= int(each["y"]) <= 68:
-                found[order], flaw = float("inf"), "century"
-    return found, flaw
+    if half := _HALF.search(text):
+        text = f"{text[: half.start()]}{half[2]}{'am' if half[1] == '上' else 'pm'}"
+    # However many moments a column has, it has few days, so each of those is read once.
+    if not ((time := _TIME.search(text)) and (days := _midnights(text[: time.start()], True))):
+        return _midnights(text, False)
+    if (since := _since_midnight(time)) is None:
+        return {}, ""
+    return {order: midnight + since for order, midnight in days[0].items()}, days[1]
 
 
 def compact(text: str) -> str:
@@ -84,7 +74,33 @@ def duration(text: str) -> tuple[float, str] | None:
     return -days if sign else days, "h:mm:ss" if seconds else "h:mm"
 
 
-def _moment(parts: dict[str, str]) -> float:
+@functools.lru_cache(maxsize=2**14)
+def _midnights(text: str, timed: bool) -> Moments | None:
+    shapes = _TIMED if timed else _UNTIMED
+    match = next(filter(None, (re.fullmatch(shape, text) for shape in shapes)), None)
+    if match is None:
+        return None
+    parts = {name: part for name, part in match.groupdict().items() if part is not None}
+    if parts.get("m", "").isalpha() and parts["m"] not in _NAMED:
+        return None
+    orders = {"": parts}
+    if "a" in parts:
+        cells = parts["a"], parts["b"], parts["c"]
+        fitting = ["dmy"]
+        fitting += ["mdy"] * (parts["sign"] != ".")  # Nobody writes it with full stops.
+        fitting += ["ymd"] * (len(cells[0]) == len(cells[2]) == 2)
+        orders = {order: parts | dict(zip(order, cells, strict=True)) for order in fitting}
+    found, flaw = {}, "short" * ("short" in parts)
+    for order, each in orders.items():
+        with contextlib.suppress(ValueError):
+            found[order] = (_date(each) - EPOCH).days * DAY
+            # Spreadsheets and the C library disagree on the century of the years 30 to 68.
+            if len(each["y"]) == 2 and 30 <= int(each["y"]) <= 68:
+                found[order], flaw = math.inf, "century"
+    return found, flaw
+
+
+def _date(parts: dict[str, str]) -> date:
     year = int(parts["y"])
     if len(parts["y"]) == 2:
         year += 2000 if year < 69 else 1900
@@ -92,14 +108,14 @@ def _moment(parts: dict[str, str]) -> float:
         month = 3 * ("1234一二三四".index(parts["quarter"]) % 4) + 1
     else:
         month = _NAMED.get(parts["m"]) or int(parts["m"])
-    hour = int(parts.get("hour", 0))
-    if "half" in parts:
-        hour = hour % 12 + 12 * (parts["half"] == "pm")
-    zone = parts.get("zone", "+0")
-    ahead = timedelta(hours=int(zone), minutes=int(zone[0] + parts.get("zone_minute", "0")))
-    local = datetime(year, month, int(parts.get("d", 1)), hour, int(parts.get("minute", 0)))
-    return _microseconds(local + timedelta(seconds=float(parts.get("second", 0))) - ahead)
+    return date(year, month, int(parts.get("d", 1)))
 
 
-def _microseconds(moment: datetime) -> float:
-    return (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) / timedelta(microseconds=1)
+def _since_midnight(time: re.Match[str]) -> int | None:
+    """The microseconds in UTC, or None if no clock shows this time."""
+    hour, minute, second, fraction, half, sign, zone_hour, zone_minute = time.groups("0")
+    whole = int(hour) if half == "0" else int(hour) % 12 + 12 * (half == "pm")
+    if whole > 23 or int(minute) > 59:
+        return None
+    minutes = 60 * (whole - int(sign + zone_hour)) + int(minute) - int(sign + zone_minute)
+    return 10**6 * (60 * minutes + int(second)) + int(fraction.ljust(6, "0"))

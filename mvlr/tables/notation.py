@@ -82,7 +82,7 @@ def parse(text: str) -> Reading:
     text = text[2:-1] if text.startswith('="') else text  # as exports keep Excel's hands off it
     if known := _KNOWN.get(text.lower()):
         return known
-    if len(text) > 40 or not _DIGIT.search(text):
+    if len(text) > 60 or not _DIGIT.search(text):
         return WORD
     amount = _amount(text)
     if amount and not amount.form.unit[:1].isalpha():

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 
 import numpy as np
 import pandas as pd
@@ -366,6 +366,20 @@ def test_timestamps_in_any_of_their_forms(fit, agrees, any_size):
     agrees(fit(text, missing="1900-01-01 00:00:00"), clean)
     with pytest.raises(mvlr.MvlrError, match="line 302, column 't' holds '2023-02-29 00:00:00'"):
         fit(text.replace("1900-01-01", "2023-02-29"))
+
+
+@given(
+    st.datetimes(datetime(1971, 1, 1), datetime(2099, 1, 1)),
+    st.sampled_from(["%F ", "%FT", "%m/%d/%Y ", "%b %d %Y, ", "%A, %B %d, %Y "]),
+    st.sampled_from(["%T.%f", "%T,%f", "%T.%f999", "%I:%M:%S.%f %p"]),
+    st.integers(-12 * 60, 14 * 60),
+)
+def test_any_day_goes_with_any_time_and_zone(moment, day, time, minutes):
+    ahead = timedelta(minutes=minutes)
+    cell = moment.replace(tzinfo=timezone(ahead)).strftime(f"{day}{time}%z")
+    model = mvlr.fit({"t": [cell], "y": [1]}, intercept=False, dates="mdy")
+    days = (moment - ahead - datetime(1970, 1, 1)) / timedelta(days=1)
+    assert 1 / model.theta[0] == pytest.approx(days, rel=1e-14, abs=0)
 
 
 def test_a_date_declared_missing_in_a_frame(agrees):
