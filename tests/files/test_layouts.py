@@ -219,3 +219,9 @@ def test_spaces_in_a_single_column_part_nothing():
     model = mvlr.fit({"city": ["New York", "San Jose"] * 2, "y": [1, 5, 3, 7]})
     assert model.predict(io.StringIO("city\nNew York\n\nSan Jose\n")) == pytest.approx([2, 6])
     assert mvlr.fit(io.StringIO("Homes\n1 2\n3 5\n")).theta == pytest.approx([0.5, 1.5])
+
+
+@pytest.mark.parametrize("sign", ["，", "；", "¦"])
+def test_any_sign_can_be_named_as_the_separator(fit, agrees, any_size, sign):
+    model = fit("x,y\n1,2\n2,5\n4,6\n".replace(",", sign), separator=sign)
+    agrees(model, {"x": [1, 2, 4], "y": [2, 5, 6]})

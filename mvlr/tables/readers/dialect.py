@@ -26,7 +26,7 @@ def find_separator(given: str | None, lines: Sequence[str]) -> str:
     """The separator that cuts the most rows into one and the same number of fields."""
     if given is not None:
         given = _NAMED.get(given, given)
-        if len(given) != 1 or not given.isascii() or given in '"\r\n':
+        if len(given) != 1 or given in '"\r\n':
             message = _(
                 "The separator must be one character, tab or space, not {given!r}.", given=given
             )
