@@ -1,5 +1,7 @@
 """The command line: the only part of mvlr that prints."""
 
+import atexit
+import gc
 import io
 import json
 import os
@@ -27,6 +29,7 @@ from mvlr.tables.options import Options, options_of
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
+    atexit.register(gc.freeze)  # Python's last search for garbage takes a tenth of a short run.
     words = list(sys.argv[1:] if argv is None else argv)
     # The help is made before the options are read, and must already be in the right language.
     lang = re.findall(r"(?:^|\0)--lang[=\0](en|zh)(?=\0|$)", "\0".join(words))

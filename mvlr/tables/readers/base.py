@@ -12,6 +12,8 @@ from mvlr.tables.doubts import Doubt
 
 T = TypeVar("T")
 
+AHEAD = 2  # batches; with one, the cores would wait while Python prepares it
+
 
 class Reader:
     """A table as it is stored. A reader only splits its format into cells.
@@ -61,9 +63,14 @@ class Reader:
 
     def batches(self) -> Iterator[Batch]:
         """All the rows."""
-        if self.first.last:
-            return iter([self.first])
-        return itertools.chain([self.first], _ahead(self._later()))
+        first, start = self.first, 0
+        if first.last:
+            yield first
+            return
+        later = itertools.islice(self.pieces(), 1, None)
+        for batch in _ahead(itertools.chain([lambda: first], later)):
+            yield placed(batch, start)
+            start += batch.rows
 
     def reduce(self, work: Callable[[Batch], T], merge: Callable[[T, T], T]) -> T:
         """Turn each batch into something small, and merge those in order."""
@@ -76,13 +83,6 @@ class Reader:
         self.verbatim, self._first = self.verbatim | places, None
         return True
 
-    def _later(self) -> Iterator[Batch]:
-        start = self.first.rows
-        for make in itertools.islice(self.pieces(), 1, None):
-            batch = placed(make(), start)
-            start += batch.rows
-            yield batch
-
 
 def placed(batch: Batch, start: int) -> Batch:
     """Tell a batch how many rows came before it."""
@@ -92,16 +92,15 @@ def placed(batch: Batch, start: int) -> Batch:
     return batch
 
 
-def _ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
-    """Read the next batch while the caller works on this one."""
+def _ahead(pieces: Iterator[Callable[[], Batch]]) -> Iterator[Batch]:
+    """Make the next batches while the caller works on this one."""
     if sys.platform == "emscripten":  # A browser has no threads.
-        yield from batches
+        yield from (make() for make in pieces)
         return
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(1) as pool:
-        batch = next(batches, None)
-        while batch is not None:
-            coming = pool.submit(next, batches, None)
-            yield batch
-            batch = coming.result()
+    with ThreadPoolExecutor(AHEAD) as pool:
+        coming = [pool.submit(make) for make in itertools.islice(pieces, AHEAD)]
+        while coming:
+            coming += map(pool.submit, itertools.islice(pieces, 1))
+            yield coming.pop(0).result()

@@ -8,6 +8,7 @@ from collections.abc import Set
 import numpy as np
 import polars as pl
 
+from mvlr.arrays import Flags
 from mvlr.tables.cells import PROBE_ROWS, Batch, Cells, bulk_type, remembered
 from mvlr.tables.chunks import Rows
 from mvlr.tables.notation import parse
@@ -20,7 +21,10 @@ _DTYPES = {"whole": pl.Int64, "point": pl.Float64, "comma": pl.Float64, "": pl.S
 
 
 class Splitter:
-    """Each column that starts with bare numbers is parsed as such, until a cell in it is none."""
+    """Each column that starts with bare numbers is parsed as such, until a cell in it is none.
+
+    Several threads split at once. What one learns only ever grows, and only saves the others time.
+    """
 
     def __init__(self, separator: str, fields: int) -> None:
         self.separator, self.fields = separator, fields
@@ -53,7 +57,7 @@ class Splitter:
             kept = _filled(rows)
             if tall.sum() != len(span):
                 return None
-            lines = (span.start + tall.cumsum(dtype=np.int64) - tall)[kept.to_numpy()]
+            lines = (span.start + tall.cumsum(dtype=np.int64) - tall)[kept]
             rows, written = rows.filter(kept), written if written is None else written.filter(kept)
         if self.separator == " " and any(rows.null_count().row(0)):
             return None  # Spaces cannot hold an empty cell, so one was doubled or a row is short.
@@ -97,7 +101,7 @@ class Splitter:
         return text.str.contains(start + r"(\+|-?0[0-9]|-?[0-9]{16})").item()
 
     def _parse(self, chunk: bytes, types: dict[int, str], kind: str) -> pl.DataFrame | None:
-        markers = {str(j): word for j, word in self.markers.items() if j in types}
+        markers = {str(j): self.markers[j] for j in types if j in self.markers}
         schema = {str(j): _DTYPES[types.get(j, "")] for j in range(self.fields)}
         try:
             return pl.read_csv(
@@ -121,12 +125,13 @@ class Splitter:
         return ((counts == separators) | (lines.str.strip_chars() == "")).all()
 
 
-def _filled(rows: pl.DataFrame) -> pl.Series:
+def _filled(rows: pl.DataFrame) -> Flags:
     """Which rows hold anything at all."""
-    filled = pl.repeat(False, rows.height, eager=True)
-    for column in rows:
+    filled = np.zeros(rows.height, bool)
+    for column in map(rows.to_series, range(rows.width)):
         present = column.str.contains(r"\S") if column.dtype == pl.String else column.is_not_null()
-        if (filled := filled | present.fill_null(False)).all():
+        filled |= present.fill_null(False).to_numpy()
+        if filled.all():
             break
     return filled
 

@@ -118,5 +118,7 @@ class Text:
 
 
 def count(chunk: bytes, sign: str) -> int:
-    """As `bytes.count`, but faster."""
-    return int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord(sign)))
+    """As `bytes.count`, but faster. Short runs keep the comparison in the cache."""
+    codes, size = np.frombuffer(chunk, np.uint8), 1 << 19
+    runs = (codes[start : start + size] for start in range(0, len(codes), size))
+    return sum(int(np.count_nonzero(run == ord(sign))) for run in runs)
