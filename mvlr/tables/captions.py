@@ -24,7 +24,7 @@ _WORDS = {
     "var": r"var(?:iance)?|方差",
     "count": r"count|n|样本量|计数|人数|个数",
     "range": r"range|极差",
-    "middle": r"median|mode|[27]5%|50%|(?:\w+ )?(?:quart|percent)ile|中位数|众数|.{0,2}[四百]分位数",
+    "middle": r"median|mode|[27]5%|50%|\w* ?(?:quart|percent)ile|中位数|众数|.{0,3}分位数",
     "other": r"full marks|points possible|pass rate|满分|[及合]格率|优秀率",
 }
 _ANY = "|".join(f"(?P<{name}>{words})" for name, words in _WORDS.items())
