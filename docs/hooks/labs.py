@@ -46,9 +46,8 @@ def _before_plugin(page: Page, /, config: MkDocsConfig, files: Files) -> None:
 def _after_plugin(page: Page, /, config: MkDocsConfig, files: Files) -> None:
     """Keep the cells that it renders, and hand the page back to Markdown for the prose."""
     if written := _labs.pop(page.url, None):
-        environment = runner.ENVIRONMENT | JUPYTER | {"MVLR_LANG": written.lang}
         try:
-            with mock.patch.dict(os.environ, environment):
+            with mock.patch.dict(os.environ, runner.ENVIRONMENT | JUPYTER):
                 page.render(config, files)
         except Exception as error:
             raise cells.fault(written, error) from None

@@ -76,6 +76,13 @@ def test_a_lab_runs_again_only_when_its_code_or_mvlr_changes(book, checkout, mon
     assert cells.write(page) != before
 
 
+def test_a_lab_and_its_twin_share_no_names_or_files(book):
+    code = "import os, mvlr\nprint('n' in dir(), os.listdir(), mvlr.language.current())"
+    assert not book.build(f"```python cell=a\n{code}\nn = open('f', 'w').close()\n```\n")
+    for address, lang in ("index.html", "en"), ("zh/index.html", "zh"):
+        assert book.page(address).select_one(".cell-output").text == f"False [] {lang}\n"
+
+
 def contributed(book, name, *code):
     prose = (
         "# Mine\n\n## Part\nWith $x^2$ and [a link](index.md):\n$$y = 1$$\n```python\nunrun\n```"

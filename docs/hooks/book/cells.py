@@ -1,21 +1,25 @@
 """Make the notebook in which mkdocs-jupyter runs a page's cells, and read what it rendered.
 
-The prose stays out of it, so that the kernel starts again only when the code or mvlr changes.
+The prose stays out of it, so that the kernel starts again only when the code or mvlr changes. A
+page and its twin share the notebook, so that it starts once for both.
 """
 
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import nbformat
 
-from book import CACHE, runner
+from book import CACHE, runner, source
 from book.source import BookError, Page
 
 INPUTS = ("mvlr/**/*.py", "mvlr/**/*.mo", "docs/hooks/book/sandbox/jupyter/**/*.j2")
 # The page shows the SVG. Jupyter shows only the PNG, until a reader trusts the notebook.
 SET_UP = """\
+%reset -f
+%env MVLR_LANG=LANGUAGE
 %matplotlib inline
 %config InlineBackend.figure_formats = ["svg", "png"]
 %config InlineBackend.print_figure_kwargs = {"bbox_inches": None}
@@ -26,6 +30,7 @@ results: dict[Path, dict[str, runner.Result]] = {}  # by page, and by cell
 
 
 class Step(NamedTuple):
+    page: Path
     code: str
     home: tuple[Path, int]
     cell: str = ""
@@ -35,7 +40,7 @@ class Step(NamedTuple):
 def write(page: Page) -> Path:
     """The notebook, in a folder that is named after all that its results depend on."""
     codes = [step.code for step in _steps(page)]
-    folder = CACHE / "labs" / runner.key([codes, page.lang], *INPUTS)
+    folder = CACHE / "labs" / runner.key(codes, *INPUTS)
     folder.mkdir(parents=True, exist_ok=True)
     cells = [nbformat.v4.new_code_cell(code, id=str(index)) for index, code in enumerate(codes)]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "cells.ipynb")
@@ -44,11 +49,12 @@ def write(page: Page) -> Path:
 
 def keep(page: Page, rendered: str) -> None:
     """`rendered` is what the template in sandbox/jupyter/ wrote, and then the plugin's styles."""
-    found = results[page.path] = {}
+    results[page.path] = {}
     for step, cell in zip(_steps(page), json.JSONDecoder().raw_decode(rendered)[0], strict=True):
         printed = {output.get("name"): output.get("text") for output in cell["jupyter"]}
         if "stderr" in printed:
             raise BookError(*step.home, f"the cell wrote to standard error:\n{printed['stderr']}")
+        found = results.setdefault(step.page, {})
         if step.field:
             found[step.cell].values[step.field] = printed["stdout"].removesuffix("\n")
         else:
@@ -66,11 +72,16 @@ def fault(page: Page, error: Exception) -> BookError:
 
 
 def _steps(page: Page) -> list[Step]:
-    steps = [Step(SET_UP, (page.path, 1))]
+    twins = [page, *map(source.read, filter(None, [source.twin(page.path)]))]
+    return [step for each in sorted(twins, key=lambda each: each.lang) for step in _own_steps(each)]
+
+
+def _own_steps(page: Page) -> Iterator[Step]:
+    yield Step(page.path, SET_UP.replace("LANGUAGE", page.lang), (page.path, 1))
     for block in page.of_kind("file"):
-        steps += [Step(f"%%writefile {block.name}\n{block.code}", block.home)]
+        yield Step(page.path, f"%%writefile {block.name}\n{block.code}", block.home)
     for block in page.of_kind("cell"):
-        steps += [Step(block.code, block.home, block.name)]
+        yield Step(page.path, block.code, block.home, block.name)
         for field, line in sorted(page.fields(block).items()):
-            steps += [Step(f"print(f'''{{{field}}}''')", (page.path, line), block.name, field)]
-    return steps
+            code = f"print(f'''{{{field}}}''')"
+            yield Step(page.path, code, (page.path, line), block.name, field)
