@@ -1,6 +1,7 @@
 """Under `mkdocs serve`, edits show up and unchanged examples are not run again."""
 
 import contextlib
+import json
 import os
 import re
 import socket
@@ -59,7 +60,8 @@ def stamp(html):
 
 
 def wait_for(words, read):
-    for _ in range(600):
+    deadline = time.monotonic() + 90
+    while time.monotonic() < deadline:
         with contextlib.suppress(OSError):
             if words in (text := read()):
                 return text
@@ -125,3 +127,16 @@ def test_an_edit_builds_only_its_page_and_that_pages_twin(server):
     assert stamp(server.get("zh/other/")) == untouched != stamp(server.get("zh/"))
     assert {"Fresh", "Untouched"} <= set(re.findall(r"\w+", server.get("search/search_index.json")))
     assert "does not contain an anchor '#gone'" in server.log()
+
+
+def test_a_new_title_reaches_every_page_and_a_lost_anchor_is_reported(server):
+    server.write("docs/index.md", f"{PAGE}\nA [link](other.md#part).\n")
+    wait_for("link</a>", server.get)
+    server.write("docs/other.zh.md", "# Renamed\n\n## Part {#part}\n\nUntouched too.\n")
+    assert "cost 2.0" in wait_for("Renamed", lambda: server.get("zh/"))
+    entries = json.loads(server.get("search/search_index.json"))["docs"]
+    assert sum("Untouched" in entry["text"] for entry in entries) == 2
+    assert "does not contain an anchor" not in server.log()
+    for name in "other.md", "other.zh.md":
+        server.write(f"docs/{name}", "# Neighbour\n\nNo parts.\n")
+    wait_for("'other.md' does not contain an anchor '#part'", server.log)
