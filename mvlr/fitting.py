@@ -104,7 +104,7 @@ def _fit(table: Table, method: Method, asked_folds: int | None) -> Model:
     if method.cv:
         filled = sum(fold.rows > 0 for fold in scan.folds)
         too_many = asked_folds and (table.groups or summary.rows < asked_folds)
-        check_folds(method.cv, filled, len(design.terms), bool(too_many))
+        check_folds(method.cv, filled, len(design.terms) - 1, bool(too_many))
     if method.penalty:
         estimate = _penalised(summary, scan, design, method)
     else:

@@ -190,3 +190,9 @@ def test_a_strength_of_zero_is_least_squares():
 def test_refusals(options, message):
     with pytest.raises(mvlr.MvlrError, match=message):
         mvlr.fit(*table(), **options)
+
+
+def test_the_limit_on_folds_counts_the_coefficients():
+    table = np.random.default_rng(0).normal(size=(1000, 317))
+    with pytest.raises(mvlr.MvlrError, match="1,000 folds of 317 coefficients are too many"):
+        mvlr.fit(table, cv=1000)
