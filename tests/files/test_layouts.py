@@ -160,6 +160,19 @@ def test_only_columns_in_use_cause_errors(fit, any_size):
     assert fit(LONG + "oops,a,1\n", features=["g"]).rows == 3001
 
 
+@pytest.mark.parametrize("stray", ['12" pipe', 'pipe 12"', '""', '"a,"'])
+def test_a_stray_quote_does_not_move_the_end_of_a_batch(fit, any_size, stray):
+    notes = ['"a ""b""\n\n""\n"', '"c\nd"', stray]
+    text = "x,y,note\n" + "".join(f"{i},{i % 7},{notes[i % 3]}\n" for i in range(2000))
+    assert fit(text, "y", features="x").rows == 2000
+
+
+def test_ditto_marks_swallow_no_rows(fit, any_size):
+    text = "x,y,note\n" + "1,2,a\n" * 1000 + '2,5,"\n3,7,b\n5,11,"\n6,13,c\n'
+    with pytest.raises(MvlrError, match=r"line 1,002 .* down to line 1,004\. If it is a ditto"):
+        fit(text, "y", features="x")
+
+
 def test_cells_of_several_lines_may_straddle_batches(fit, any_size):
     text = "g,x,y\n" + "".join(f'"a\nb\nc",{i},{i % 7}\n' for i in range(2000))
     assert "on line 6,002" in " ".join(fit(text + "d,,1\n").notes)

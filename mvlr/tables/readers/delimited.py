@@ -3,11 +3,13 @@
 import csv
 import functools
 import importlib.util
+import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from mvlr.arrays import Codes
 from mvlr.errors import MvlrError
 from mvlr.language import _
 from mvlr.tables.cells import Batch, of_text, remembered
@@ -81,14 +83,37 @@ class Delimited(Reader):
             wide = min(40 * width**2, MOST_CHUNK_BYTES)
             return max(CHUNK_BYTES, wide)
 
-        for piece in self.text.chunks(self.above, size):
+        for piece in self.text.chunks(self.above, self.separator, size):
             yield functools.partial(self._batch, *piece)
 
     def _batch(self, lines: range, chunk: bytes, last: bool) -> Batch:
         batch = self.splitter and self.splitter.batch(chunk, lines, self.verbatim, self.as_written)
         batch = batch or self._by_python(lines.start, chunk, last)
         batch.last, batch.in_text = last, True
+        if batch.rows < len(lines) and b'"' in chunk:
+            self._check_tall_rows(chunk.splitlines(), np.asarray(batch.lines), lines.start)
         return batch
+
+    def _check_tall_rows(self, text: list[bytes], lines: Codes, first_line: int) -> None:
+        """Two ditto marks are a pair of quotes, which makes one cell of all the rows between."""
+        sign = self.separator.encode()
+        for start, end in itertools.pairwise([*(lines - first_line).tolist(), len(text)]):
+            if end - start < 2 or text[start + 1].count(sign) < self.fields - 1:
+                continue
+            own = (line.decode(errors="replace") for line in text[start:end])
+            rows = list(filter(any, split((x.replace('"', "") for x in own), self.separator)))
+            if len(rows) < 2 or any(len(row) != self.fields for row in rows):
+                continue
+            figures = (sum(bool(parse(x).values) for x in each) for each in zip(*rows, strict=True))
+            if 2 * max(figures) > len(rows):
+                message = _(
+                    "A quotation mark on line {line:,} of {file} makes one cell of the rows down "
+                    "to line {end:,}. If it is a ditto mark, write out what it stands for.",
+                    line=first_line + start,
+                    file=self.text.name,
+                    end=first_line + end - 1,
+                )
+                raise MvlrError(message)
 
     def _by_python(self, first_line: int, chunk: bytes, last: bool) -> Batch:
         """The rows that are not empty. This is slower than Polars, but can name a line at fault."""

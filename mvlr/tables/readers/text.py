@@ -57,7 +57,9 @@ class Text:
                 raise self._undecodable(1) from None
             return [*lines, *islice(file, max(0, 10 - len(lines)))]
 
-    def chunks(self, skip: int, size: Callable[[int], int]) -> Iterator[tuple[range, bytes, bool]]:
+    def chunks(
+        self, skip: int, separator: str, size: Callable[[int], int]
+    ) -> Iterator[tuple[range, bytes, bool]]:
         """Pieces that end with a row, each with its lines' numbers and whether it is last."""
         with self.source.open() as raw, io.TextIOWrapper(raw, self.encoding) as text:
             line = 1
@@ -86,12 +88,11 @@ class Text:
                 chunk = take(wanted := size(line - skip - 1))
                 if last := self.size - raw.tell() <= wanted // 64:  # Keep footnotes in one piece.
                     chunk += take(-1)
-                if b'"' in chunk and count(chunk, '"') % 2:
-                    # A quoted cell goes on below, unless the quote is a stray one.
-                    rest = [take()]
-                    while len(rest) < 1000 and not rest[-1].count(b'"') % 2:
-                        rest.append(take())
-                    chunk += b"".join(rest)
+                inside, rest = _in_quotes(chunk, separator, False), list[bytes]()
+                while inside and len(rest) < 1000:  # or else the quote is never closed
+                    rest.append(take())
+                    inside = _in_quotes(rest[-1], separator, True)
+                chunk += b"".join(rest)
                 self.progress(raw.tell() / (self.size or 1))
                 lines = range(line, line + count(chunk, "\n") + (not chunk.endswith(b"\n")))
                 yield lines, chunk, last
@@ -115,6 +116,22 @@ class Text:
             western={"encoding": "cp1252"},
         )
         return MvlrError(message)
+
+
+def _in_quotes(lines: bytes, separator: str, began_inside: bool) -> bool:
+    """Whether a quoted cell goes on below these lines. A quote opens one only at its start."""
+    starts, turned, end = (b"\n", separator.encode()), False, len(lines)
+    while (end := lines.rfind(b'"', 0, end)) >= 0:
+        before = lines[max(0, end - 200) : end]
+        others = len(before) - len(before := before.rstrip(b'"'))
+        end -= others
+        if others % 2:  # Doubled quotes stand for one in the text.
+            continue
+        bare = before.rstrip(b" ")
+        if bare and not (before.endswith(starts) or bare.endswith(starts)):
+            return turned  # This one closes a cell, or is a stray such as that of 12" pipe.
+        turned = not turned
+    return began_inside != turned
 
 
 def count(chunk: bytes, sign: str) -> int:
