@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mvlr.tables.cells import Batch, Cells
+from mvlr.tables.columns import unspaced
 
 MARGIN = 3  # A caption stands in one of the first few columns.
 MOST_ALIKE = 1_000  # A word such as Average that a batch has more often is a grade.
@@ -55,7 +56,7 @@ class Suspect(NamedTuple):
 @functools.lru_cache(maxsize=2**14)
 def caption(text: str) -> Caption | None:
     """What a cell would mean as the caption of a row."""
-    text = re.sub(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])", "", " ".join(text.lower().split()))
+    text = unspaced(text.lower())
     for k, pattern in enumerate(_CAPTIONS):
         if match := re.fullmatch(pattern, text):
             says_total = bool(re.fullmatch(rf"(?:{_TOTAL})[:：]?", text))

@@ -1,6 +1,7 @@
 """From a column's evidence to its reading. Act on proof; where two readings differ, ask."""
 
 import itertools
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,9 +9,10 @@ from typing import NamedTuple
 
 from mvlr.language import _, current
 from mvlr.tables.columns import TIMES, Column, unit_key
+from mvlr.tables.dates import ORDERS
 from mvlr.tables.doubts import Answer, Doubt, as_written, leave_out, place
 from mvlr.tables.evidence import Evidence, Seen
-from mvlr.tables.notation import MONEY, Form, multiple, parse
+from mvlr.tables.notation import MONEY, Form, Reading, multiple, parse
 from mvlr.tables.options import Options
 
 # Beside these a number is an amount, and beside the others it names a class.
@@ -103,8 +105,14 @@ def with_way(column: Column, evidence: Evidence, context: Context) -> tuple[Colu
     best = votes(evidence, column.kind)
     unsure = [(form, seen) for form, seen in _forms(evidence, column.kind) if len(form.ways) > 1]
     given = context.options.dates if column.kind == "date" else context.options.decimal
+    rare = {form.unit: seen for form, seen in _forms(evidence, "date") if form.unit in ORDERS}
+    if (asked := given or column.way) in rare and _all_fit(evidence, asked):
+        # A model does not record the form of its dates, so its order alone settles nothing.
+        doubts = [] if given else [_which_order(column, rare[asked], [asked, "dmy"], context)]
+        return column._replace(way=asked), doubts
     if not unsure:
-        return column._replace(way=given if given in best else next(iter(best), column.way)), []
+        usual = next(iter(best), "" if rare else column.way)
+        return column._replace(way=given if given in best else usual), []
     if given:
         return column._replace(way=given), []
     form, seen = min(unsure, key=lambda pair: pair[1].line)
@@ -115,16 +123,14 @@ def with_way(column: Column, evidence: Evidence, context: Context) -> tuple[Colu
         return column._replace(way=way), []
 
     if column.kind == "date":
-        problem = _("Its day, month and year could be in more than one order.")
         best.sort(key=lambda order: (order == "ymd") != (current() == "zh"))
-        orders = {"dmy": _("Day first"), "mdy": _("Month first"), "ymd": _("Year first")}
-        answers = [Answer(orders[order], {"dates": order}) for order in best]
-    else:
-        problem = _("Its sign could be a decimal mark, or could mark thousands.")
-        # Exactly three digits after the sign, in cell after cell, is what thousands look like.
-        best = best if len(best) == 1 else [","] if context.separator == ";" else [form.ways[1]]
-        marks = {".": _("The decimal mark is a point"), ",": _("The decimal mark is a comma")}
-        answers = [Answer(marks[x], {"decimal": x}) for x in dict.fromkeys([*best, *marks])]
+        best.sort(key=lambda order: not _all_fit(evidence, order))
+        return column._replace(way=best[0]), [_which_order(column, seen, best, context)]
+    problem = _("Its sign could be a decimal mark, or could mark thousands.")
+    # Exactly three digits after the sign, in cell after cell, is what thousands look like.
+    best = best if len(best) == 1 else [","] if context.separator == ";" else [form.ways[1]]
+    marks = {".": _("The decimal mark is a point"), ",": _("The decimal mark is a comma")}
+    answers = [Answer(marks[x], {"decimal": x}) for x in dict.fromkeys([*best, *marks])]
     return column._replace(way=best[0]), [context.doubt(column.name, seen, problem, answers)]
 
 
@@ -141,6 +147,18 @@ def flaws(column: Column, evidence: Evidence, context: Context) -> Iterator[Doub
             others = [seen.text for size, _high, seen in sized if size > 1]
             problem = _("Beside {others!r}, it may have lost its multiple.", others=others)
             yield context.doubt(name, bare, problem, [drop, as_written(name)])
+    if column.multiples and units.keys() & {"k", "K"}:
+        for unit in sorted(units.keys() & {"m", "B", "W"}):
+            if not any(figure % 1 for figure in _figures(evidence, unit)):  # unlike 1.2m
+                problem = _(
+                    "Its {unit} could be a multiple, or a unit such as metres or bytes. Write all "
+                    "cells alike.",
+                    unit=unit,
+                )
+                as_multiple = Answer(_("It is a multiple"), {"numbers": [name]})
+                yield context.doubt(name, units[unit], problem, [drop, as_multiple])
+    if column.unit and not column.multiples:
+        yield from _other_unit(column, evidence)
     if "h:mm" in units and "h:mm:ss" in units:
         problem = _("Other cells have seconds, so this could be hours or minutes. Write all alike.")
         as_hours = Answer(_("It is hours and minutes"), {"numbers": [name]})
@@ -171,7 +189,7 @@ def stray(column: Column, cells: Sequence[Seen], distinct: int, context: Context
     """The doubt about the cells that do not fit a column, which has so many `distinct` values."""
     name, form = column.name, parse(cells[0].text).form
     is_measure = _MEASURE.fullmatch(form.unit)  # unlike the O of 8O, which is a slip
-    if form.unit == "century":
+    if form.kind == "date" and math.inf in parse(cells[0].text).values.values():
         problem = _("It could be in either century. Write the year in four digits.")
     elif column.kind == "date":
         problem = _("That is not a date like the others. Correct the cell, or empty it.")
@@ -209,6 +227,46 @@ def _forms(evidence: Evidence, kind: str) -> list[tuple[Form, Seen]]:
     return [(form, seen) for form, seen in evidence.forms.items() if form.kind == kind]
 
 
+def _other_unit(column: Column, evidence: Evidence) -> Iterator[Doubt]:
+    """A bare number is taken to have the others' unit, but hardly so 170 beside 1.75m."""
+    forms = _forms(evidence, "number")
+    if re.search(f"{MONEY}|%", column.unit) or any(len(form.ways) > 1 for form, _seen in forms):
+        return
+    marked = [seen for form, seen in forms if form.unit and column.accepts(form.unit)]
+    bare = (x for form, seen in forms if not form.unit for x in (seen.low, seen.high))
+    low, high = min(seen.low for seen in marked), max(seen.high for seen in marked)
+    if far := [x for x in bare if 0 < x < low / 30 or 0 < 30 * high < x]:
+        finding = _(
+            "Column {column!r} holds {value:g} beside values such as {other!r}, so it may be in "
+            "another unit. Write all cells alike.",
+            column=column.name,
+            value=far[0],
+            other=marked[0].text,
+        )
+        yield Doubt(finding, [leave_out(column.name), as_written(column.name)])
+
+
+def _which_order(column: Column, seen: Seen, orders: list[str], context: Context) -> Doubt:
+    problem = _("Its day, month and year could be in more than one order.")
+    words = {"dmy": _("Day first"), "mdy": _("Month first"), "ymd": _("Year first")}
+    answers = [Answer(words[order], {"dates": order}) for order in orders]
+    return context.doubt(column.name, seen, problem, answers)
+
+
+def _all_fit(evidence: Evidence, order: str) -> bool:
+    """Whether each of the first dates has a value in this order."""
+    dates = (each.values for each in _first_readings(evidence) if each.form.kind == "date")
+    return all(math.isfinite(each.get(order, each.get("", math.nan))) for each in dates)
+
+
+def _first_readings(evidence: Evidence) -> Iterator[Reading]:
+    return map(parse, itertools.islice(evidence.words, 1000))
+
+
+def _figures(evidence: Evidence, unit: str) -> set[float]:
+    return {each.figure for each in _first_readings(evidence) if each.form.unit == unit}
+
+
 def _with_unit(name: str, evidence: Evidence, as_numbers: bool) -> Column:
     counts: Counter[str] = Counter()
     for form, seen in _forms(evidence, "number"):
@@ -243,8 +301,7 @@ def _is_unit(unit: str, evidence: Evidence) -> bool:
     """Whether the numbers before this word measure something; in 1班 and 4G they do not."""
     if _MEASURE.fullmatch(unit) or _CLASS.fullmatch(unit):
         return not _CLASS.fullmatch(unit)
-    readings = map(parse, list(evidence.words)[:1000])
-    figures = {each.figure for each in readings if each.form.unit == unit}
+    figures = _figures(evidence, unit)
     if any(figure % 1 for figure in figures):
         return True
     numbered = max(figures, default=0) <= len(figures) + 1

@@ -167,6 +167,7 @@ def unit_key(unit: str) -> str:
     if unit in TIMES:
         return TIMES[0]
     ordinary = len(unit) > 1 and (unit.islower() or unit.isupper() or unit.istitle())
+    ordinary &= not re.fullmatch("[KMGT]b", unit)  # bits, and not bytes
     return re.sub(r"(?<=..)s$", "", unit.lower()) if ordinary else unit
 
 
@@ -191,13 +192,18 @@ def same_label(spellings: list[str]) -> bool:
     return len(word) > 2 and not re.match(r"(.)\1(.)\2", word) and len(cases - ordinary) < 2
 
 
+def unspaced(text: str) -> str:
+    """Text with single spaces, and none of those that pad a short Chinese word, as in 北 京."""
+    return re.sub(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])", "", " ".join(text.split()))
+
+
 def looks_missing(label: str) -> bool:
     """Whether a label may stand for a gap. None is a common answer, as for the type of a garage."""
     return label.lower() in MISSING and label.lower() != "none"
 
 
 def _plain(label: str) -> str:
-    plain = " ".join(unicodedata.normalize("NFKC", label).split())
+    plain = unspaced(unicodedata.normalize("NFKC", label))
     return plain.removesuffix(".") if plain[:1].isalpha() else plain
 
 

@@ -8,6 +8,7 @@ from datetime import date
 
 DAY = 86_400e6  # Dates travel as whole microseconds, which floats hold exactly.
 EPOCH = date(1970, 1, 1)
+ORDERS = ("dmy", "mdy", "ymd")
 MONTHS = "january february march april may june july august september october november december"
 
 _NAMED = {name[:n]: k for k, name in enumerate(MONTHS.split(), 1) for n in (3, 4, 9)}
@@ -16,7 +17,7 @@ _DAYS = [
     r"(?P<y>\d{4}) ?[-/.年] ?(?P<m>\d\d?) ?[-/.月] ?(?P<d>\d\d?) ?[日号]?",
     r"(?P<a>\d\d?)(?P<sign>[-/])(?P<b>\d\d?)(?P=sign)(?P<c>\d{4}|\d\d)",
     r"(?P<a>\d\d?(?=.*\d{4})|\d\d)(?P<sign>\.)(?P<b>\d\d|\d(?=\.\d{4}))\.(?P<c>\d{4}|\d\d)",
-    rf"(?P<d>\d\d?)(?:st|nd|rd|th)?[- ]?{_NAME},?[- ]?(?P<y>\d{{4}}|\d\d)",
+    rf"(?P<d>\d\d?)(?:st|nd|rd|th)?[-/ ]?{_NAME},?[-/ ]?(?P<y>\d{{4}}|\d\d)",
     rf"{_NAME}[- ](?P<d>\d\d?)(?:st|nd|rd|th)?,?[- ](?P<y>\d{{4}})",
 ]
 _TIMED = [*_DAYS, rf"{_YEAR}(?P<m>\d\d)(?P<d>\d\d)"]
@@ -31,24 +32,26 @@ _UNTIMED = [
     rf"q(?P<quarter>[1-4])[-/ ]{_YEAR}",
 ]
 _TIME = re.compile(
-    r"(?:t|(?<!\d{8}),? +)(\d\d?):?(\d\d)(?::?(\d\d)(?:[.,](\d{1,6})\d*)?)?"
-    r" ?([ap]m)? ?(?:z|utc|([-+])(\d\d):?(\d\d)?)?$"
+    r"(t|,? +|(?<=[日号]))(\d\d?)(?:([:.]?)(\d\d)(?:\3(\d\d)(?:[.,](\d{1,6})\d*)?)?|(?= ?[ap]))"
+    r" ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?$"
 )
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? | ?(星期|周)[一二三四五六日天]")
-_HALF = re.compile(r"([上下])午 ?(.*)")
+_CHINESE_TIME = re.compile(r"([上下]午)? ?(\d\d?)[时点:](?:(\d\d?)[分:]?)?(?:(\d\d?)秒?)?$")
 _DURATION = re.compile(r"(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
 
 Moments = tuple[dict[str, float], str]
 
 
 def moments(text: str) -> Moments | None:
-    """The moment for each order that the cell fits, and its flaw; None if it is no date.
+    """The moment for each order that the cell fits, and its `Form.unit`; None if it is no date.
 
-    The order "" stands for any. The flaw "century" is a year such as 45, and "short" is Jan-20.
+    The order "" stands for any. A year such as 45, whose century is unknown, gives infinity.
     """
     text = _WEEKDAY.sub("", text.lower())
-    if half := _HALF.search(text):
-        text = f"{text[: half.start()]}{half[2]}{'am' if half[1] == '上' else 'pm'}"
+    if not text.isascii() and (said := _CHINESE_TIME.search(text)):
+        half, hour, minute, second = said.groups("")
+        half = {"上午": "am", "下午": "pm"}.get(half, "")
+        text = f"{text[: said.start()]} {hour}:{minute:0>2}:{second:0>2}{half}"
     # However many moments a column has, it has few days, so each of those is read once.
     if not ((time := _TIME.search(text)) and (days := _midnights(text[: time.start()], True))):
         return _midnights(text, False)
@@ -59,8 +62,8 @@ def moments(text: str) -> Moments | None:
 
 def compact(text: str) -> str:
     """A number such as 202403151030, 202403 or 2024.03 as a date; any other text as it is."""
-    if timed := re.fullmatch(r"(\d{8})(\d{4}|\d{6})(\.0)?", text):
-        return f"{timed[1]}T{timed[2]}"
+    if timed := re.fullmatch(r"(\d{8})((?:\d\d){1,3})(\.0)?", text):
+        return f"{timed[1]}T{timed[2]:0<6}"
     match = re.fullmatch(r"(\d{4})(?:(\d\d)(\d\d)?(?:\.0)?|\.(\d\d?))", text)
     return f"{match[1]}-{match[2] or match[4].ljust(2, '0')}-{match[3] or '01'}" if match else text
 
@@ -83,21 +86,24 @@ def _midnights(text: str, timed: bool) -> Moments | None:
     parts = {name: part for name, part in match.groupdict().items() if part is not None}
     if parts.get("m", "").isalpha() and parts["m"] not in _NAMED:
         return None
-    orders = {"": parts}
+    orders, rare = {"": parts}, ""
     if "a" in parts:
         cells = parts["a"], parts["b"], parts["c"]
-        fitting = ["dmy"]
-        fitting += ["mdy"] * (parts["sign"] != ".")  # Nobody writes it with full stops.
-        fitting += ["ymd"] * (len(cells[0]) == len(cells[2]) == 2)
+        fitting = ["dmy", "mdy"] + ["ymd"] * (len(cells[0]) == len(cells[2]) == 2)
         orders = {order: parts | dict(zip(order, cells, strict=True)) for order in fitting}
-    found, flaw = {}, "short" * ("short" in parts)
+        rare = "mdy" * (parts["sign"] == ".")
+    elif "d" in parts and len(parts["d"]) == len(parts["y"]):  # as in 15-Mar-24
+        orders["ymd"], rare = parts | {"y": parts["d"], "d": parts["y"]}, "ymd"
+    found = {}
     for order, each in orders.items():
         with contextlib.suppress(ValueError):
             found[order] = (_date(each) - EPOCH).days * DAY
             # Spreadsheets and the C library disagree on the century of the years 30 to 68.
             if len(each["y"]) == 2 and 30 <= int(each["y"]) <= 68:
-                found[order], flaw = math.inf, "century"
-    return found, flaw
+                found[order] = math.inf
+    if list(found) == [rare]:  # Unless that order is asked for, it is no date.
+        found = {"": math.nan} | found
+    return found, "short" if "short" in parts else rare
 
 
 def _date(parts: dict[str, str]) -> date:
@@ -113,9 +119,12 @@ def _date(parts: dict[str, str]) -> date:
 
 def _since_midnight(time: re.Match[str]) -> int | None:
     """The microseconds in UTC, or None if no clock shows this time."""
-    hour, minute, second, fraction, half, sign, zone_hour, zone_minute = time.groups("0")
-    whole = int(hour) if half == "0" else int(hour) % 12 + 12 * (half == "pm")
-    if whole > 23 or int(minute) > 59:
+    gap, hour, _mark, minute, second, fraction, half, sign, *zone = time.groups("")
+    h, m, s, zone_h, zone_m = (int(part or 0) for part in (hour, minute, second, *zone))
+    on_clock = (h, m, s) <= (24, 0, 0) and max(m, s - 1, zone_m) < 60 and zone_h <= 14
+    is_slot = sign == "-" and gap != "t" and not second and (zone_h, zone_m) > (h, m)  # 8:00-09:00
+    if is_slot or not on_clock:
         return None
-    minutes = 60 * (whole - int(sign + zone_hour)) + int(minute) - int(sign + zone_minute)
-    return 10**6 * (60 * minutes + int(second)) + int(fraction.ljust(6, "0"))
+    h = h % 12 + 12 * (half == "p") if half else h
+    minutes = 60 * h + m - (60 * zone_h + zone_m) * (-1 if sign == "-" else 1)
+    return 10**6 * (60 * minutes + s) + int(fraction.ljust(6, "0"))

@@ -10,6 +10,7 @@ import numpy as np
 from mvlr.arrays import Array, Codes
 from mvlr.tables.cells import FORMS, Cells
 from mvlr.tables.columns import Column
+from mvlr.tables.dates import ORDERS
 from mvlr.tables.notation import WORD, Form, parse
 
 MOST_DISTINCT = 50_000  # Past this many values, a column is counted as having one for each row.
@@ -67,7 +68,7 @@ class Evidence(NamedTuple):
     @property
     def has_ways(self) -> bool:
         """Whether some cell needs a decimal mark or an order of day and month."""
-        return self is not AMOUNTS and any(form.ways for form in self.forms)
+        return self is not AMOUNTS and any(form.ways or form.unit in ORDERS for form in self.forms)
 
     def cells(self, kind: str) -> int:
         """The cells of one kind."""
@@ -181,7 +182,7 @@ def _digits(values: Array, low: float, high: float) -> frozenset[str]:
     found = {"whole"}
     if low >= 190_001 and high <= 209_912 and _within(values % 100, 12):
         found.add("month")
-    for size in 1, 10**4, 10**6:  # of the time of day: none, hhmm or hhmmss
+    for size in 1, 100, 10**4, 10**6:  # of the time of day: none, hh, hhmm or hhmmss
         if low >= 19e6 * size and high < 21e6 * size:
             days, times = np.divmod(values.astype(np.int64), size)
             on_clock = (100 * times < 24 * size) & (times % 100 < 60) & (times // 100 % 100 < 60)

@@ -11,6 +11,7 @@ from mvlr.errors import MvlrError
 from mvlr.language import _
 from mvlr.tables import choice, names
 from mvlr.tables.cells import BULK, Batch
+from mvlr.tables.dates import ORDERS
 from mvlr.tables.doubts import Doubt, ambiguous
 from mvlr.tables.evidence import AMOUNTS, Evidence, examine
 from mvlr.tables.options import Options
@@ -119,6 +120,14 @@ class NewRows:
             context.learn(columns[name], evidence[name])
         for name in marked:
             column, found = choice.with_way(columns[name], evidence[name], context)
+            if column.way in ORDERS and columns[name].way not in ("", column.way):
+                note = _(
+                    "The dates in {column!r} were read as {new}, where the fitted ones were {old}.",
+                    column=name,
+                    new=column.way,
+                    old=columns[name].way,
+                )
+                self.reader.notes = [*self.reader.notes, note]
             self._change(name, way=column.way)
             self.settled.add(name)
             if name in self.needed:

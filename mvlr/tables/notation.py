@@ -42,7 +42,8 @@ class Form(NamedTuple):
         kind: What it looks like.
         ways: The decimal marks or orders of a date that give it a value. With two, the cell is
             ambiguous; a number's first is then the sign that it holds. Empty if any will do.
-        unit: A number's currency or unit, or a date's flaw.
+        unit: A number's currency or unit. For a date it is "short" as in Jan-20, or an order so
+            rare in this form that it counts only if it is asked for, as "mdy" is in 03.04.2024.
         padded: Whether it is digits with a leading zero, which no amount has.
     """
 
@@ -134,4 +135,4 @@ def _reading(
 
 @functools.lru_cache(maxsize=2**10)
 def _form(kind: Literal["number", "date"], unit: str, padded: bool, *ways: str) -> Form:
-    return Form(kind, tuple(filter(None, ways)), unit, padded)
+    return Form(kind, tuple(way for way in ways if way and way != unit), unit, padded)

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from mvlr.errors import MvlrError
 from mvlr.language import _
+from mvlr.tables.dates import ORDERS
 
 CHOICES = {
     "decimal": (".", ","),
-    "dates": ("dmy", "mdy", "ymd"),
+    "dates": ORDERS,
     "header": (True, False),
     "totals": ("drop", "keep"),
 }

@@ -53,6 +53,8 @@ def reads(request, agrees):
         (["12 bales", "40 bales", "31 bales"], [12, 40, 31]),
         (["350万", "420万"], [350, 420]),
         (["5m", "8m", "40"], [5, 8, 40]),
+        (["850k", "1.2m", "3m"], [85e4, 1.2e6, 3e6]),
+        (["北京", "北 京", "北\u3000京", "北京", "上海"], [*["北京"] * 4, "上海"]),
         (["1 year", "2 years", "3 Years"], [1, 2, 3]),
         (["1200 sq ft", "900 sq ft"], [1200, 900]),
         (["RMB12", "RMB 15"], [12, 15]),
@@ -113,6 +115,21 @@ def test_true_and_false():
         (["$650K", "$1.2M", "$650"], "holds '.650'.*may have lost"),
         (["20W", "150"], "holds '150'.*may have lost"),
         (["840m", "900m", "1.2km"], "Its unit, km,"),
+        (["400m", "1500m", "3k", "10k"], "'400m'. Its m could be a multiple"),
+        (["512B", "4.0K", "1.5M"], "'512B'. Its B could be a multiple"),
+        (["600W", "1.2K"], "'600W'. Its W could be a multiple"),
+        (["1.80m", "1.62m", "1.55m", "1.7", "170"], "holds 170 beside .* another unit"),
+        (["180 cm", "162 cm", "1.75"], "holds 1.75 beside .* another unit"),
+        (["7 MB", "8 MB", "5 Mb"], "Its unit, Mb,"),
+        (["2024-03-15 08:00-09:00", "2024-03-15 09:00-10:00"], "not a date"),
+        *(
+            (["2024-03-15", "2024-03-16", f"2024-03-17 {time}"], "row 3, .* not a date")
+            for time in ("10:30+99:99", "10:30:99", "10:60", "45:00 PM", "24:01")
+        ),
+        (["01.02.2024", "01.03.2024", "01.14.2024"], "row 3, .* not a date"),
+        (["01.14.2024", "01.15.2024"], "not a date"),
+        (["01-Mar-12", "02-Mar-12", "99-Mar-12"], "row 3, .* not a date"),
+        (["24-03-28", "24-03-29", "24-03-30"], "pass: dates='ymd'$"),
         (["59:30", "1:02:10"], "hours or minutes"),
         (["1", "2", "10³"], "'10³'. That is not a number"),
         (["1", "2", "(3"], "is not a number"),
@@ -154,6 +171,21 @@ def test_doubt_is_an_error(cells, message):
         (["1,234"], {"decimal": "."}, [1234]),
         (["1.234", "836"], {"decimal": ","}, [1234, 836]),
         (["01/02/2024"], {"dates": "mdy"}, [datetime(2024, 1, 2)]),
+        (
+            ["02.01.2024", "01.14.2024"],
+            {"dates": "mdy"},
+            [datetime(2024, 2, 1), datetime(2024, 1, 14)],
+        ),
+        (["02.01.2024", "14.01.2024"], {"dates": "mdy"}, [datetime(2024, 1, d) for d in (2, 14)]),
+        (["02.01.2024"], {}, [datetime(2024, 1, 2)]),
+        (
+            ["24-Mar-01", "99-Mar-31"],
+            {"dates": "ymd"},
+            [datetime(2024, 3, 1), datetime(1999, 3, 31)],
+        ),
+        (["24-Mar-01"], {"dates": "mdy"}, [datetime(2001, 3, 24)]),
+        ([2024031523, None], {}, [datetime(2024, 3, 15, 23), None]),
+        (["400m", "3k"], {"numbers": "x"}, [4e8, 3e3]),
         (["1", "2", "many"], {"labels": ["X"]}, ["1", "2", "many"]),
         ([1.0, 2.5], {"labels": "x"}, ["1", "2.5"]),
         (["flat", "Flat"], {"labels": "x"}, ["flat", "Flat"]),
@@ -197,6 +229,9 @@ def test_options_and_other_cells_settle_doubt(reads, cells, options, values):
             "2024/03/15 上午12:00:00",
             "2024年3月15日 星期五",
         ),
+        *("2024-03-15 00:00:00 GMT", "2024-03-15 12 AM", "2024-03-15 12:00 a.m.", "15/Mar/2024"),
+        *("15/03/2024 00.00", "2024年03月15日00:00", "2024年3月15日 0时0分", "20240315 00:00"),
+        *("2024-03-14 24:00", "2024-03-14 19:00-05:00", "2024-03-15 08:00 GMT+08:00"),
         *("3/15/2024 12:00 AM", "20240315T000000", "2024-03-15T08:00+08:00"),
     ],
 )
@@ -318,6 +353,16 @@ def test_new_rows_use_the_fitted_reading_unless_they_prove_another(folder, tiny_
     assert model.predict({"d": "05/02/2024"}) == pytest.approx([5])
     (folder / "new.csv").write_text("d\n02/05/2024\n02/06/2024\n02/07/2024\n02/14/2024\n")
     assert model.predict("new.csv") == pytest.approx([5, 6, 7, 14])
+
+
+def test_new_rows_ask_before_they_take_a_rare_order():
+    model = mvlr.fit({"d": ["02.01.2024", "02.03.2024", "02.04.2024"], "y": [1, 3, 4]}, dates="mdy")
+    with pytest.raises(MvlrError, match=r"pass: dates='mdy'$"):
+        model.predict({"d": "02.05.2024"})
+    assert model.predict({"d": "02.05.2024"}, dates="mdy") == pytest.approx([5])
+    assert model.predict({"d": "05.02.2024"}, dates="dmy") == pytest.approx([5])
+    model = mvlr.fit({"d": ["24/02/01", "24/02/03", "24/02/04"], "y": [1, 3, 4]}, dates="ymd")
+    assert model.predict({"d": "05-Feb-24"}, dates="dmy") == pytest.approx([5])
 
 
 def test_na_among_labels_is_noted_and_is_no_baseline():

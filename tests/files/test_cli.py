@@ -87,6 +87,14 @@ def test_predict_keeps_every_row_and_matches_by_name(run, folder):
     assert "area = 900.5" in err
 
 
+def test_predict_says_when_new_dates_prove_another_order(run, folder):
+    (folder / "t.csv").write_text("d,y\n01/02/2024,1\n03/02/2024,3\n13/02/2024,13\n")
+    (folder / "new.csv").write_text("d\n02/05/2024\n02/14/2024\n")
+    run("fit t.csv --save m.json")
+    assert "read as mdy, where the fitted ones were dmy" in run("predict m.json new.csv").err
+    assert "read as" not in run("predict m.json t.csv").err
+
+
 def test_predictions_stay_beside_their_rows_in_a_long_file(run, folder, any_size):
     run("fit t.csv --save m.json")
     lines = "".join(f"{i},{i % 4}\n" + "\n" * (i % 7 == 0) for i in range(3000))
