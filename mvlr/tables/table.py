@@ -1,6 +1,7 @@
 """A table to fit. Choose from the first batch, check every batch, and start again if need be."""
 
 import functools
+import operator
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -86,7 +87,7 @@ class Table:
             self._look()
         numbers = [column for column in self.columns.values() if column.kind == "number"]
         each = functools.partial(totals.ledger, numbers, self.watch.places, self.watch.margin)
-        found = totals.verdicts(self.reader.reduce(each, totals.Ledger.merge)) if numbers else {}
+        found = totals.verdicts(self.reader.reduce(each, operator.add)) if numbers else {}
         # Where a column is declared to hold labels, only proof makes a caption of one.
         self.suspects = {
             suspect: verdict

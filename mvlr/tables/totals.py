@@ -6,7 +6,6 @@ suspects and the runs between them, and keeps a few statistics of each.
 
 import itertools
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,16 +16,8 @@ from mvlr.tables.columns import Column
 
 DATA, DOUBTFUL, PROVEN = 0, 1, 2
 
-
-class Ledger(NamedTuple):
-    """For each stretch of rows, its suspect if it is one, and count, sum, squares, min and max."""
-
-    suspects: list[Suspect | None]
-    statistics: list[Array]
-
-    def merge(self, later: "Ledger") -> "Ledger":
-        """The ledger of both."""
-        return Ledger(self.suspects + later.suspects, self.statistics + later.statistics)
+Ledger = list[tuple[Suspect | None, Array]]
+"""For each stretch of rows, its suspect if it is one, and count, sum, squares, min and max."""
 
 
 def ledger(
@@ -34,7 +25,7 @@ def ledger(
 ) -> Ledger:
     """The ledger of one batch, over the columns of numbers."""
     if not batch.rows:
-        return Ledger([], [])
+        return []
     numbers = [column.numbers(batch.cells(places[column.name]))[0] for column in columns]
     found = suspects(batch, places, margin)
     row = _largest(numbers, list(found))
@@ -47,28 +38,27 @@ def ledger(
         table[:, :3, j] = sums.T
         table[:, 3, j] = np.fmin.reduceat(values, cuts)
         table[:, 4, j] = np.fmax.reduceat(values, cuts)
-    return Ledger([found.get(cut) for cut in cuts], list(table))
+    return list(zip(map(found.get, cuts), table, strict=True))
 
 
 def verdicts(book: Ledger) -> dict[Suspect, int]:
     """The suspects that are proven or doubtful. A word is a caption in all its rows, or in none."""
     # Each batch has named its largest row, and only the largest of those can hold the sums.
-    if bare := [k for k, each in enumerate(book.suspects) if each and not each.text]:
-        del bare[_largest(list(np.array([book.statistics[k][3] for k in bare]).T), [])]
-    left = [None if k in bare else each for k, each in enumerate(book.suspects)]
-    book = Ledger(left, book.statistics)
-    words = list(dict.fromkeys(each.text for each in book.suspects if each))
+    if bare := [k for k, (each, _rows) in enumerate(book) if each and not each.text]:
+        del bare[_largest(list(np.array([book[k][1][3] for k in bare]).T), [])]
+    found = {k: each for k, (each, _rows) in enumerate(book) if each and k not in bare}
+    table = np.array([rows for _suspect, rows in book])
     while True:
-        scores = _scores(book, set(words))
-        least = dict.fromkeys(words, PROVEN)
+        scores = _scores(table, found)
+        least = {each.text: PROVEN for each in found.values()}
         for suspect, score in scores.items():
             least[suspect.text] = min(least[suspect.text], score)
-        cleared = sorted((word for word in words if least[word] == DATA), key=bool)
+        cleared = sorted((word for word in least if least[word] == DATA), key=bool)
         if not cleared:
             return {suspect: least[suspect.text] for suspect in scores}
         # A pupil called Max spoils the Average below until he counts as data, so go in order.
         gone = set(cleared[:-FOOT] or cleared[:1])
-        words = [word for word in words if word not in gone]
+        found = {k: each for k, each in found.items() if each.text not in gone}
 
 
 def _largest(columns: Sequence[Array], but: list[int]) -> int:
@@ -86,10 +76,8 @@ def _caption(text: str) -> Caption:
 
 
 @np.errstate(all="ignore")
-def _scores(book: Ledger, words: set[str]) -> dict[Suspect, int]:
-    """Score the rows with these captions, taking all other rows for data."""
-    table = np.array(book.statistics)
-    marked = {k: each for k, each in enumerate(book.suspects) if each and each.text in words}
+def _scores(table: Array, marked: dict[int, Suspect]) -> dict[Suspect, int]:
+    """Score these stretches of a ledger's table, taking all the others for data."""
     edges = [-1, *marked, len(table)]
     runs = [_combined(table[a + 1 : b]) for a, b in itertools.pairwise(edges)]
     whole = _combined(np.array(runs))
