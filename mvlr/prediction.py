@@ -210,13 +210,13 @@ def _sort_strays(rows: NewRows, batch: Batch, strays: dict[str, Strays]) -> None
         }
         cells = list(first_seen(odd, batch).values())
         if cells and column.kind != "label":
-            doubts.append(choice.stray(column, cells, 0, rows.context()))
+            doubts.append(choice.stray(column, cells, 0, rows.context))
         elif cells:
             problem = _(
                 "The model has never seen that label. It knows {labels!r}.",
                 labels=list(column.labels),
             )
-            rows.unseen = rows.unseen or rows.context().doubt(name, cells[0], problem, []).finding
+            rows.unseen = rows.unseen or rows.context.doubt(name, cells[0], problem, []).finding
             unseen += odd.values()
     if doubts:
         rows.ask(doubts)

@@ -72,7 +72,7 @@ def _code_doubt(table: Table, term: Term, apart: Apart, cells: list[Seen]) -> Do
         Answer(_("Such cells are missing"), {"missing": missing}),
         as_written(term.column),
     ]
-    return table.context().doubt(term.column, first, problem, answers)
+    return table.context.doubt(term.column, first, problem, answers)
 
 
 def _nines(value: float) -> bool:

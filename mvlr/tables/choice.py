@@ -4,7 +4,7 @@ import itertools
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mvlr.language import _, current
@@ -36,13 +36,11 @@ class Context(NamedTuple):
     Attributes:
         options: What the caller said.
         separator: That of a text file.
-        proven: The decimal marks and orders of dates that the table's columns prove.
         in_text: Whether rows go by their lines.
     """
 
     options: Options
     separator: str | None
-    proven: set[str]
     in_text: bool
 
     def doubt(self, name: str, seen: Seen, problem: str, answers: Sequence[Answer]) -> Doubt:
@@ -55,11 +53,6 @@ class Context(NamedTuple):
             problem=problem,
         )
         return Doubt(finding, answers)
-
-    def learn(self, column: Column, evidence: Evidence) -> None:
-        """Note the decimal mark or the order of dates that a column proves, if any."""
-        if len(best := votes(evidence, column.kind)) == 1:
-            self.proven.add(best[0])
 
 
 def reading(name: str, evidence: Evidence, as_numbers: bool) -> Column:
@@ -100,7 +93,15 @@ def votes(evidence: Evidence, kind: str) -> list[str]:
     return sorted(way for way in counts if counts[way] == max(counts.values()))
 
 
-def with_way(column: Column, evidence: Evidence, context: Context) -> tuple[Column, list[Doubt]]:
+def proven_ways(columns: Mapping[str, Column], evidence: Mapping[str, Evidence]) -> set[str]:
+    """The decimal marks and orders of dates that any of the columns proves."""
+    best = (votes(each, columns[name].kind) for name, each in evidence.items() if each.has_ways)
+    return {ways[0] for ways in best if len(ways) == 1}
+
+
+def with_way(
+    column: Column, evidence: Evidence, context: Context, proven: set[str]
+) -> tuple[Column, list[Doubt]]:
     """Settle the decimal mark or the order of dates. A way that the column has is a last resort."""
     best = votes(evidence, column.kind)
     unsure = [(form, seen) for form, seen in _forms(evidence, column.kind) if len(form.ways) > 1]
@@ -116,7 +117,7 @@ def with_way(column: Column, evidence: Evidence, context: Context) -> tuple[Colu
     if given:
         return column._replace(way=given), []
     form, seen = min(unsure, key=lambda pair: pair[1].line)
-    proven = context.proven & set(form.ways)
+    proven = proven & set(form.ways)
     if len(best) == 1 and (column.kind == "date" or proven <= set(best)):
         return column._replace(way=best[0]), []
     if len(best) > 1 and (way := _by_custom(column, evidence, context, proven & set(best))):

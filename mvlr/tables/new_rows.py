@@ -54,7 +54,8 @@ class NewRows:
     ) -> None:
         schema, inputs, fitted, named = reading
         self.reader = reader = _open(rows, inputs, named, options)
-        self.schema, self.needed, self.options, self.settled = schema, needed, options, set[str]()
+        self.schema, self.needed, self.settled = schema, needed, set[str]()
+        self.context = choice.Context(options, reader.separator, reader.in_text)
         self.unseen, self.unseen_rows = "", 0
         if isinstance(reader, Arrays):
             by_name = False
@@ -96,14 +97,10 @@ class NewRows:
                 self._settle(batch)
             yield batch
 
-    def context(self) -> choice.Context:
-        """What bears on each column from outside it."""
-        return choice.Context(self.options, self.reader.separator, set(), self.reader.in_text)
-
     def ask(self, doubts: list[Doubt]) -> None:
         """Raise the doubts. The model has settled what its columns are, so that is no answer."""
-        fixed = {"labels", "numbers", "ignore"}
-        raise ambiguous(doubts, self.options._asdict(), lambda option, _value: option not in fixed)
+        given, fixed = self.context.options._asdict(), {"labels", "numbers", "ignore"}
+        raise ambiguous(doubts, given, lambda option, _value: option not in fixed)
 
     def _settle(self, batch: Batch) -> None:
         """A new file may write its numbers in another way than the fitted one, and prove it."""
@@ -115,11 +112,9 @@ class NewRows:
         if unproven and not batch.last:
             every = map(self._evidence, self.reader.batches())
             evidence = functools.reduce(lambda a, b: {n: a[n].merge(b[n]) for n in a}, every)
-        context, doubts = self.context(), []
+        proven, doubts = choice.proven_ways(columns, evidence), []
         for name in marked:
-            context.learn(columns[name], evidence[name])
-        for name in marked:
-            column, found = choice.with_way(columns[name], evidence[name], context)
+            column, found = choice.with_way(columns[name], evidence[name], self.context, proven)
             if column.way in ORDERS and columns[name].way not in ("", column.way):
                 note = _(
                     "The dates in {column!r} were read as {new}, where the fitted ones were {old}.",

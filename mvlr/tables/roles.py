@@ -20,14 +20,11 @@ def choose(
 ) -> tuple[dict[str, Column], list[Doubt]]:
     """The columns that there is evidence of, and the doubts about those in use."""
     columns = {name: _typed(name, each, request, bare) for name, each in evidence.items()}
-    marked = [name for name, each in evidence.items() if each.has_ways]
-    for name in marked:
-        context.learn(columns[name], evidence[name])
-    doubts = []
+    proven, doubts = choice.proven_ways(columns, evidence), []
     for name, each in evidence.items():
         column, found = columns[name], list[Doubt]()
-        if name in marked and column.kind in ("number", "date"):
-            column, found = choice.with_way(column, each, context)
+        if each.has_ways and column.kind in ("number", "date"):
+            column, found = choice.with_way(column, each, context, proven)
         if column.kind == "label":
             as_written = name in request.labels or "label" in each.types
             column = labels.with_labels(column, each, as_written)

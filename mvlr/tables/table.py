@@ -38,6 +38,7 @@ class Table:
     def __init__(self, reader: Reader, target: str | None, options: Options, centred: bool) -> None:
         self.reader, self.options, self.centred = reader, options, centred
         self.request = request = request_of(reader.names, target, options, reader.bare)
+        self.context = choice.Context(options, reader.separator, reader.in_text)
         self.empty: dict[str, Column] = {}
         self.evidence: dict[str, Evidence] = {}
         self.schema, self.columns = request.plain, request.plain.columns
@@ -114,7 +115,7 @@ class Table:
         for name, cells in self.strays.items():
             distinct = self.evidence[name].distinct if name in self.evidence else 0
             seen = list(cells.values())
-            doubts.append(choice.stray(self.columns[name], seen, distinct, self.context()))
+            doubts.append(choice.stray(self.columns[name], seen, distinct, self.context))
         if doubts := doubts + more:
             raise ambiguous(doubts, self.options._asdict(), self.request.allows)
         for name in self.request.baseline:
@@ -148,10 +149,6 @@ class Table:
         labelled = [column for column in columns if column.kind == "label" and not column.left_out]
         return [*notes, *labels.remarks(labelled, self.evidence, self.request.labels)]
 
-    def context(self) -> choice.Context:
-        """What bears on each column from outside it."""
-        return choice.Context(self.options, self.reader.separator, set(), self.reader.in_text)
-
     def _pass(
         self, each: Callable[[Chunk], T], merge: Callable[[T, T], T], checks: bool
     ) -> Outcome:
@@ -180,8 +177,7 @@ class Table:
         ):
             self.schema, self.columns, self.doubts = request.plain, request.plain.columns, []
             return False
-        context = self.context()
-        columns, self.doubts = roles.choose(request, evidence, context, self.reader.bare)
+        columns, self.doubts = roles.choose(request, evidence, self.context, self.reader.bare)
         self.columns = columns | self.empty
         used = {name: self.columns[name] for name in request.used}
         self.schema = schema_of(request.features, used, self._centres(used))
@@ -195,7 +191,7 @@ class Table:
         labelled = {name for name, column in columns.items() if column.kind == "label"}
         self.watch = self.watch._replace(labelled=self.watch.labelled | labelled)
         # Labels need their spelling, and so do numbers where the columns prove both marks.
-        spelled = set(columns) if context.proven >= {".", ","} else labelled
+        spelled = set(columns) if choice.proven_ways(columns, evidence) >= {".", ","} else labelled
         lossy = {name for name in spelled if evidence[name].types & RESPELLED}
         changed = self.reader.keep_spelling({self.watch.places[name] for name in lossy})
         marked = any(each.has_ways for each in evidence.values())
