@@ -20,7 +20,7 @@ from mvlr.solvers.exact import from_summary, sensitivity, solution_at, solve
 from mvlr.solvers.leverage import LeastSquares
 from mvlr.solvers.rank import independent
 from mvlr.solvers.units import LowerPowerLeftOutError
-from mvlr.solvers.validation import held_out_squares, penalised, residual_of, validated_path
+from mvlr.solvers.validation import held_out_squares, penalised, validated_path
 from mvlr.summary.merging import Summary
 from mvlr.summary.scanning import Scan
 from mvlr.summary.screening import screened
@@ -143,7 +143,8 @@ def _penalised(summary: Summary, scan: Scan, design: Design, method: Method) -> 
     else:
         scaled, alpha, costs = penalised(design, penalty, strength, path), None, np.empty(0)
     theta = unscaled(design, scaled)
-    solution, plain = solution_at(design, theta, residual_of(design, theta)), None
+    residual = float(np.linalg.norm(design.R[:, :-1] @ theta - design.R[:, -1]))
+    solution, plain = solution_at(design, theta, residual), None
     if design.rows > 2 * len(theta):  # Least squares shows a misread row best.
         unpenalised, inverse = independent(design, scan.sample)
         plain = LeastSquares(unpenalised, inverse, from_summary(unpenalised, inverse))

@@ -1,6 +1,5 @@
 """Cross-validation, and the penalties that it chooses among, from one summary for each fold."""
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -99,12 +98,6 @@ def penalised(design: Design, penalty: str, strength: float, path: Path) -> Arra
     unit = deviations(design)[-1] * design.unit[-1]
     on_path = path.thetas[np.flatnonzero(path.strengths == strength)[0]] / unit
     return on_path if penalty == "ridge" else lasso(scaled_rows(design), strength / unit, on_path)
-
-
-def residual_of(design: Design, theta: Array) -> float:
-    """The length of the residuals for any coefficients of the design."""
-    errors = design.R[:, :-1] @ theta - design.R[:, -1]
-    return math.sqrt(errors @ errors)
 
 
 def _of_training(parts: list[Array]) -> Array:

@@ -21,14 +21,17 @@ def fold_rows(start: int, rows: int, folds: int) -> list[Codes]:
 
 
 @functools.lru_cache(maxsize=8)
-def reservoir(rows: int, size: int) -> Codes:
-    """An even sample of so many rows, in order. More rows only ever replace some of it."""
+def reservoir(start: int, rows: int, size: int) -> Codes:
+    """Of an even sample of so many rows, those from `start` on, in order and counted from there.
+
+    More rows only ever replace some of the sample.
+    """
     held = np.arange(min(rows, size))
     # Row i enters with the chance size / i, and takes the place of any other.
     turns = np.arange(math.ceil(size * math.log(max(1, rows / size))))
     entering = (size * np.exp(turns / size)).astype(np.intp)
     held[_scrambled(turns)[entering < rows] % size] = entering[entering < rows]
-    return np.sort(held)
+    return np.sort(held[held >= start]) - start
 
 
 @functools.lru_cache(maxsize=4)

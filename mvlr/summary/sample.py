@@ -1,11 +1,10 @@
 """A few real rows from all over the table, for plots and checks of the residuals."""
 
-import functools
 from typing import NamedTuple
 
 import numpy as np
 
-from mvlr.arrays import Array, Codes
+from mvlr.arrays import Array
 from mvlr.summary.chance import reservoir
 from mvlr.tables.chunks import Block, Chunk, Indicators, Rows, as_array, complete
 
@@ -31,7 +30,7 @@ class Sample(NamedTuple):
     def merge(self, later: "Sample") -> "Sample":
         """The sample of both, which is the one that a single batch would have given."""
         places = np.concatenate([as_array(self.places), as_array(later.places)])
-        chosen = _chosen(0, later.end, _size(len(self.Z)))
+        chosen = reservoir(0, later.end, _size(len(self.Z)))
         kept = np.flatnonzero(np.isin(places, chosen, assume_unique=True))
         labels = []
         for a, b in zip(self.chunk.labels, later.chunk.labels, strict=True):
@@ -47,7 +46,7 @@ class Sample(NamedTuple):
 def sample_of(chunk: Chunk, whole: Block | None = None) -> Sample:
     """The chunk's share of the sample. `whole` is the block of all its rows, if there is one."""
     end, height = chunk.start + len(chunk.rows), 1 + len(chunk.terms)
-    rows = chunk.rows if end <= _size(height) else _chosen(chunk.start, end, _size(height))
+    rows = chunk.rows if end <= _size(height) else reservoir(chunk.start, end, _size(height))
     if whole and rows is chunk.rows:
         Z, codes, rows = whole[:3]
     elif whole and whole.rows is chunk.rows:  # It has no gaps.
@@ -69,13 +68,6 @@ def _at(values: Rows, rows: Rows) -> Rows:
     if isinstance(rows, range):
         return values[rows.start : rows.stop]
     return rows + values.start if isinstance(values, range) else values[rows]
-
-
-@functools.lru_cache(maxsize=8)
-def _chosen(start: int, end: int, size: int) -> Codes:
-    """The rows of the sample from `start` on, counted from there."""
-    rows = reservoir(end, size)
-    return rows[rows >= start] - start
 
 
 def _size(height: int) -> int:

@@ -1,12 +1,11 @@
 r"""Two ways to the triangular factor $R$ of a table $A$, for which $R^\top R = A^\top A$."""
 
-import functools
 import math
 from collections.abc import Iterable
 
 import numpy as np
 
-from mvlr.arrays import Array, Flags
+from mvlr.arrays import Array
 from mvlr.tables.threads import has_small_kernels
 
 MAX_INFLATION = 1e4  # Squaring may cost four of the sixteen digits, and no more.
@@ -16,10 +15,7 @@ THIN, LONG, TILE = 34, 2_000, 512  # columns, rows, and rows of a tile
 
 def triangle(A: Array) -> Array:
     """The factor by QR, which is safe for any table. It has no more rows than the table."""
-    if not len(A):
-        return A
-    reflected, _ = np.linalg.qr(A, mode="raw")
-    return reflected.T[: A.shape[1]] * _upper(min(A.shape), A.shape[1])
+    return np.asarray(np.linalg.qr(A, mode="r"))
 
 
 def triangle_of_blocks(blocks: Iterable[Array], columns: int) -> Array:
@@ -89,8 +85,3 @@ def invert(R: Array) -> Array:
 def row_squares(A: Array) -> Array:
     """The squared length of each row."""
     return np.vecdot(A, A)
-
-
-@functools.lru_cache(maxsize=4)
-def _upper(rows: int, columns: int) -> Flags:
-    return np.tri(columns, rows, dtype=bool).T
