@@ -36,10 +36,11 @@ class Parquet(Reader):
         with self._readable():
             self.scan = pl.scan_parquet(source.path, glob=False)
             self.rows = self.scan.select(pl.len()).collect().item()
+            schema = self.scan.collect_schema()
             pandas = pl.read_parquet_metadata(source.path).get("pandas")
-            self.stored, self.index, self.categorical = _as_pandas_had(
-                self.scan.collect_schema(), pandas
-            )
+        self.stored, self.index, self.categorical = _as_pandas_had(schema, pandas)
+        # Columns are selected by their place, as Polars takes some names for patterns.
+        self.order = {name: j for j, name in enumerate(schema)}
         super().__init__(self.stored)
 
     def pieces(self) -> Iterator[Callable[[], Batch]]:
@@ -57,18 +58,15 @@ class Parquet(Reader):
         def cells(j: int) -> Cells:
             name = self.stored[j]
             series = loaded[name] if name in loaded else read(name)[name]
-            return of_polars(series, j in self.verbatim, name in self.categorical)
+            return of_polars(
+                _labels(series) if name in self.categorical else series, j in self.verbatim
+            )
 
         loaded = read(*(self.stored[j] for j in self.wanted or range(len(self.stored))))
         index = [of_polars(read(name)[name], False) for name in self.index]
         written = pl.DataFrame(loaded) if self.as_written else None
         last = start + rows >= self.rows
         return Batch(rows, remembered(cells), last=last, written=written, index=index)
-
-    @functools.cached_property
-    def order(self) -> dict[str, int]:
-        """Columns are selected by their place, as Polars takes some names for patterns."""
-        return {name: j for j, name in enumerate(self.scan.collect_schema())}
 
     @contextlib.contextmanager
     def _readable(self) -> Iterator[None]:
@@ -85,18 +83,18 @@ def of_arrow(table: Any) -> list[tuple[str, Any]]:
     """The columns of an Arrow table."""
     frame, metadata = pl.DataFrame(table), getattr(getattr(table, "schema", None), "metadata", None)
     names, _index, categorical = _as_pandas_had(frame.schema, (metadata or {}).get(b"pandas"))
-    columns = {series.name: series.alias("") for series in frame}
+    columns = frame.to_dict()
     return [(x, _labels(columns[x]) if x in categorical else columns[x]) for x in names]
 
 
-def of_polars(series: pl.Series, verbatim: bool, categorical: bool = False) -> Cells:
+def of_polars(series: pl.Series, verbatim: bool) -> Cells:
     """A column by its type. One of plain numbers is not copied."""
     dtype = type(series.dtype)
-    if dtype in _NUMPY_HAS and not categorical:
+    if dtype in _NUMPY_HAS:
         return Cells("number", series.to_numpy())
     series = series.alias("")  # Polars takes some names for patterns.
-    if categorical or dtype in (pl.Categorical, pl.Enum):
-        return Cells("label", None, *_coded(_labels(series)))
+    if dtype in (pl.Categorical, pl.Enum):
+        return Cells("label", None, *_coded(series))
     if dtype is pl.String:
         return _of_text(series, verbatim)
     if dtype is pl.Boolean or series.dtype.is_numeric():
@@ -140,7 +138,7 @@ def _of_text(series: pl.Series, verbatim: bool) -> Cells:
 def _labels(series: pl.Series) -> pl.Series:
     if series.dtype in (pl.Categorical, pl.Enum):
         return series
-    words = series.cast(pl.String)
+    words = series.alias("").cast(pl.String)
     words = words.str.strip_suffix(".0") if series.dtype.is_float() else words
     return words.cast(pl.Enum(words.drop_nulls().unique()))
 
