@@ -56,6 +56,7 @@ class NewRows:
         self.reader = reader = _open(rows, inputs, named, options)
         self.schema, self.needed, self.settled = schema, needed, set[str]()
         self.context = choice.Context(options, reader.separator, reader.in_text)
+        self.proven: set[str] = set()  # A column that is settled is not examined again.
         self.unseen, self.unseen_rows = "", 0
         if isinstance(reader, Arrays):
             by_name = False
@@ -112,9 +113,12 @@ class NewRows:
         if unproven and not batch.last:
             every = map(self._evidence, self.reader.batches())
             evidence = functools.reduce(lambda a, b: {n: a[n].merge(b[n]) for n in a}, every)
-        proven, doubts = choice.proven_ways(columns, evidence), []
+        self.proven |= choice.proven_ways(columns, evidence)
+        doubts = []
         for name in marked:
-            column, found = choice.with_way(columns[name], evidence[name], self.context, proven)
+            column, found = choice.with_way(
+                columns[name], evidence[name], self.context, self.proven
+            )
             if column.way in ORDERS and columns[name].way not in ("", column.way):
                 note = _(
                     "The dates in {column!r} were read as {new}, where the fitted ones were {old}.",
