@@ -8,8 +8,10 @@ import numpy as np
 from mvlr.arrays import Array
 from mvlr.fitting import fit
 from mvlr.language import _
+from mvlr.tables.names import parted
+from mvlr.tables.options import options_of
 from mvlr.tables.readers.frames import Arrays
-from mvlr.tables.terms import name_of, parse
+from mvlr.tables.terms import INTERCEPT, name_of, parse
 
 try:
     from sklearn.base import BaseEstimator, RegressorMixin
@@ -79,13 +81,14 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             "groups": groups if groups is None else np.asarray(groups),
         }
         self.model_ = model = fit(table, **options)
-        theta = np.zeros(model._reading.schema.terms[-1].position + 1)
-        theta[[term.position for term in model.terms]] = model.theta  # The intercept's is −1.
+        known = dict(zip(model.terms, model.theta.tolist(), strict=True))
+        self.intercept_ = known.pop(INTERCEPT, 0.0)
+        slopes = {term.name: theta for term, theta in known.items()}
+        names = table.names[:-1]
         if self.features is not None:
-            known = dict(zip(model.names, model.theta, strict=True))
-            asked = (parse(text, table.names) for text in self.features)
-            theta = np.array([*(known.get(name_of(feature), 0) for feature in asked), theta[-1]])
-        self.coef_, self.intercept_ = theta[:-1], float(theta[-1])
+            asked = parted(options_of({"features": self.features}).features or (), table.names)
+            names = tuple(name_of(parse(text, table.names)) for text in asked)
+        self.coef_ = np.array([slopes.get(name, 0.0) for name in names])
         return self
 
     def predict(self, X: Any) -> Array:

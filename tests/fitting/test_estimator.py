@@ -51,3 +51,10 @@ def test_terms_and_groups():
     assert_allclose(fitted.predict(X[:1]), [3 + 3 * np.log(2)])
     assert fitted.model_.cv_rmse < 1e-9
     assert_allclose(Regressor(features=["z", "y"]).fit(X, 2 * X.y + 3 * X.z).coef_, [3, 2])
+
+
+def test_features_are_named_as_for_fit():
+    X = pd.DataFrame({"intercept": 1, "a": [1, 2, 3, 4], "b": [2, 1, 5, 3]})
+    assert_allclose(Regressor(features="log(a)").fit(X, 2 * np.log(X.a)).coef_, [2])
+    fitted = Regressor(features=["b,a", "intercept"]).fit(X, 5 + 2 * X.a + 3 * X.b)
+    assert_allclose([fitted.intercept_, *fitted.coef_], [5, 3, 2, 0])
