@@ -45,7 +45,8 @@ class Method(NamedTuple):
             raise MvlrError(message)
         if problem := self._conflict():
             raise MvlrError(problem)
-        method = self._replace(penalty=None, strength=None) if strength == 0 else self
+        method = self._replace(strength=float(strength) if strength else None)
+        method = method._replace(penalty=None) if strength == 0 else method
         validated = cv or has_groups or method.penalty
         return method._replace(cv=int(cv or FOLDS)) if validated else method
 

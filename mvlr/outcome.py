@@ -119,7 +119,7 @@ def _as_fitted(table: Table, summary: Summary, design: Design) -> Schema:
     kept = {name for term in design.terms for name in schema.sources(term)}
     reasons = {name: each.note for each in design.relations for name in schema.sources(each.term)}
     labels: dict[str, list[str]] = {}
-    for term in summary.terms:
+    for term in summary.terms[1:]:
         labels.setdefault(term.column, []).append(term.label)
     columns = {}
     for name, column in schema.columns.items():

@@ -125,6 +125,7 @@ def _fields(saved: dict[str, Any]) -> dict[str, Any]:
     columns = {}
     for each in saved["columns"]:
         lists = {key: tuple(value) for key, value in each.items() if isinstance(value, list)}
+        lists["spellings"] = tuple(map(tuple, each["spellings"]))
         columns[each["name"]] = Column(**each | lists | {"left_out": _said(each["left_out"])})
     relations = [
         Relation(

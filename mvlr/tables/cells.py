@@ -132,6 +132,11 @@ def remembered(column: Callable[[int], Cells]) -> Callable[[int], Cells]:
     return lambda j: known.get(j) or known.setdefault(j, column(j))
 
 
+def are_rounded(numbers: NDArray[Any] | None) -> bool:
+    """Whether some are so large that whole numbers which differ may be the same float."""
+    return numbers is not None and bool((np.abs(numbers, dtype=np.float64) >= 2**53).any())
+
+
 def bulk_type(probe: Sequence[str | None]) -> str:
     """Which of `BULK` suits a column that begins with these cells.
 

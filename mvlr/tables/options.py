@@ -56,6 +56,8 @@ def options_of(keywords: Mapping[str, Any]) -> Options:
             raise MvlrError(message)
         if name in CHOICES:
             check_choice(name, value, CHOICES[name])
+        elif name in ("encoding", "separator", "sheet"):
+            given[name] = str(value)
         elif name in LISTS:
             is_list = isinstance(value, Iterable) and not isinstance(value, str)
             given[name] = tuple(map(str, value if is_list else [value]))

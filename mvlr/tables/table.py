@@ -10,6 +10,7 @@ import numpy as np
 from mvlr.errors import MvlrError
 from mvlr.language import _, ngettext
 from mvlr.tables import captions, choice, labels, roles, totals
+from mvlr.tables.cells import are_rounded
 from mvlr.tables.chunks import Chunk
 from mvlr.tables.columns import Column
 from mvlr.tables.doubts import Answer, Doubt, ambiguous, place
@@ -192,7 +193,9 @@ class Table:
         self.watch = self.watch._replace(labelled=self.watch.labelled | labelled)
         # Labels need their spelling, and so do numbers where the columns prove both marks.
         spelled = set(columns) if choice.proven_ways(columns, evidence) >= {".", ","} else labelled
+        named = labelled | {request.groups} if request.groups else labelled
         lossy = {name for name in spelled if evidence[name].types & RESPELLED}
+        lossy |= {name for name in named if are_rounded(evidence[name].numbers)}
         changed = self.reader.keep_spelling({self.watch.places[name] for name in lossy})
         marked = any(each.has_ways for each in evidence.values())
         return (marked and self._widen()) or changed

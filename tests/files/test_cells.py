@@ -355,6 +355,33 @@ def test_new_rows_use_the_fitted_reading_unless_they_prove_another(folder, tiny_
     assert model.predict("new.csv") == pytest.approx([5, 6, 7, 14])
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_any_column_in_any_batch_of_new_rows_proves_the_mark(folder, tiny_batches, order):
+    model = mvlr.fit({"a": [1, 2, 3, 4], "b": [2, 1, 5, 3], "y": [1, 2, 3, 4]})
+    rows = ["1.250,3"] * 20 + ['2,"3,5"']
+    (folder / "new.csv").write_text("\n".join(["a,b", *rows[::order]]))
+    with pytest.warns(mvlr.ExtrapolationWarning):
+        assert model.predict("new.csv")[::order] == pytest.approx([1250] * 20 + [2])
+
+
+@pytest.mark.parametrize("kind", ["dict", "pandas", "polars", "parquet"])
+def test_long_whole_numbers_stay_apart_as_labels_and_groups(folder, kind):
+    a, b = 2**60, 2**60 + 1
+    table = {"g": [a, b, a, b, a, b, None], "x": [1, 2, 4, 3, 9, 5, 7], "y": [1, 4, 2, 5, 3, 6, 0]}
+    pl.DataFrame(table).write_parquet("t.parquet")
+    frame = pd.DataFrame(table).assign(g=pd.array(table["g"], "Int64"))
+    data = {"dict": table, "pandas": frame, "polars": pl.DataFrame(table)}.get(kind, "t.parquet")
+    model = mvlr.fit(data, features="g", labels="g")
+    assert model.names == ("intercept", f"g[{b}]")
+    assert model.predict(data)[:2] == pytest.approx([2, 5])
+    by_words = mvlr.fit(table | {"g": [x and str(x) for x in table["g"]]}, groups="g", cv=2)
+    assert mvlr.fit(data, groups="g", cv=2).cv_rmse == pytest.approx(by_words.cv_rmse)
+
+
+def test_a_column_of_labels_may_be_called_intercept():
+    assert mvlr.fit({"intercept": list("uvuv"), "y": [1, 2, 3, 5]}).columns[0].labels == ("u", "v")
+
+
 def test_new_rows_ask_before_they_take_a_rare_order():
     model = mvlr.fit({"d": ["02.01.2024", "02.03.2024", "02.04.2024"], "y": [1, 3, 4]}, dates="mdy")
     with pytest.raises(MvlrError, match=r"pass: dates='mdy'$"):

@@ -192,6 +192,7 @@ def test_cells_of_several_lines_may_straddle_batches(fit, any_size):
         ('7 y 9-9\n2 y "\n3.5 y "\n1 1 000 z\n; 1 000 "', {}, "t.csv"),
         (CLEAN, {"encoding": "klingon"}, "no encoding"),
         (CLEAN, {"separator": "::"}, "one character"),
+        (CLEAN, {"separator": 44}, "one character"),
         (CLEAN, {"sep": ","}, "no option 'sep'"),
         (CLEAN, {"skip": -1}, "0 or more"),
         (CLEAN, {"dates": "ydm"}, "dates must be one of"),
@@ -238,3 +239,9 @@ def test_spaces_in_a_single_column_part_nothing():
 def test_any_sign_can_be_named_as_the_separator(fit, agrees, any_size, sign):
     model = fit("x,y\n1,2\n2,5\n4,6\n".replace(",", sign), separator=sign)
     agrees(model, {"x": [1, 2, 4], "y": [2, 5, 6]})
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff"])
+def test_a_stream_of_text_is_decoded_already(start):
+    model = mvlr.fit(io.StringIO(f"{start}面积,y\n1,2\n2,5\n"), encoding="gb18030")
+    assert model.names == ("intercept", "面积")

@@ -147,3 +147,9 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
     with pytest.raises(mvlr.MvlrError, match="No space"):
         files.write_atomically(tmp_path / "old", content())
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_columns_come_back_with_their_spellings(tmp_path):
+    model = mvlr.fit({"g": ["North", "north", "South", "South", "North"], "y": [1, 2, 5, 7, 3]})
+    model.save(tmp_path / "m.json")
+    assert mvlr.load(tmp_path / "m.json").columns == model.columns

@@ -22,8 +22,8 @@ def open_stored(data: Any, options: Options) -> Reader:
         from mvlr.tables.readers.partitions import Partitions
 
         return Partitions(data)
-    if isinstance(data, io.TextIOBase):  # The byte-order mark settles the encoding.
-        data = io.BytesIO(data.read().removeprefix("\ufeff").encode("utf-8-sig"))
+    if isinstance(data, io.TextIOBase):
+        data, options = io.BytesIO(data.read().encode()), options._replace(encoding="utf-8")
     if isinstance(data, io.IOBase) or data == "-":
         name = _("the stream") if isinstance(data, io.IOBase) else _("standard input")
         return _of_stream(sys.stdin.buffer if data == "-" else data, name, options)

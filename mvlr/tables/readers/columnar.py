@@ -24,6 +24,7 @@ from mvlr.tables.cells import (
 from mvlr.tables.options import Options
 from mvlr.tables.readers import Source
 from mvlr.tables.readers.base import Reader
+from mvlr.tables.readers.frames import cells_of
 
 BATCH_CELLS = 2**22
 
@@ -58,9 +59,8 @@ class Parquet(Reader):
         def cells(j: int) -> Cells:
             name = self.stored[j]
             series = loaded[name] if name in loaded else read(name)[name]
-            return of_polars(
-                _labels(series) if name in self.categorical else series, j in self.verbatim
-            )
+            series = _labels(series) if name in self.categorical else series
+            return cells_of(series, j in self.verbatim)
 
         loaded = read(*(self.stored[j] for j in self.wanted or range(len(self.stored))))
         index = [of_polars(read(name)[name], False) for name in self.index]

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from mvlr.errors import MvlrError
 from mvlr.language import _
-from mvlr.tables.cells import Batch, Cells, of_array, of_values, remembered
+from mvlr.tables.cells import Batch, Cells, are_rounded, of_array, of_values, remembered
 from mvlr.tables.readers.base import Reader
 
 Pairs = list[tuple[str, Any]]
@@ -130,6 +131,14 @@ def aligned(index: Any, values: Any) -> Any:
 
 def cells_of(values: Any, verbatim: bool) -> Cells:
     """A column in any container. Its type is believed, and only text is left to be parsed."""
+    cells = _typed(values, verbatim)
+    if verbatim and cells.type == "number" and are_rounded(cells.numbers):
+        each = values.to_pylist() if hasattr(values, "to_pylist") else values
+        return of_values([str(x) if isinstance(x, Integral) else x for x in each], verbatim)
+    return cells
+
+
+def _typed(values: Any, verbatim: bool) -> Cells:
     if hasattr(type(values), "to_physical"):
         return _columnar().of_polars(values, verbatim)
     if getattr(values, "ndim", 1) != 1:

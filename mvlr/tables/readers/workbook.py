@@ -95,7 +95,7 @@ def _choose_sheet(book: CalamineWorkbook, given: str | None, name: str) -> Any:
     sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     chosen = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
     if given is not None:
-        wanted = str(given).strip().casefold()
+        wanted = given.strip().casefold()
         chosen = [each.name for each in sheets if each.name.strip().casefold() == wanted]
     if not chosen:
         message = _(
