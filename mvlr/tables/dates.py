@@ -36,7 +36,7 @@ _TIME = re.compile(
     r" ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?$"
 )
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? | ?(星期|周)[一二三四五六日天]")
-_CHINESE_TIME = re.compile(r"([上下]午)? ?(\d\d?)[时点:](?:(\d\d?)[分:]?)?(?:(\d\d?)秒?)?$")
+_CHINESE_TIME = re.compile(r"([上下]午)? ?(\d\d?)[时点:](\d*)(?:[分:](?:([\d.]+)秒?)?)?")
 _DURATION = re.compile(r"(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
 
 Moments = tuple[dict[str, float], str]
@@ -50,8 +50,9 @@ def moments(text: str) -> Moments | None:
     text = _WEEKDAY.sub("", text.lower())
     if not text.isascii() and (said := _CHINESE_TIME.search(text)):
         half, hour, minute, second = said.groups("")
+        clock = f"{hour}:{minute:0>2}" + f":{second:0>2}" * bool(second)
         half = {"上午": "am", "下午": "pm"}.get(half, "")
-        text = f"{text[: said.start()]} {hour}:{minute:0>2}:{second:0>2}{half}"
+        text = f"{text[: said.start()].removesuffix('t')} {clock}{half}{text[said.end() :]}"
     # However many moments a column has, it has few days, so each of those is read once.
     if not ((time := _TIME.search(text)) and (days := _midnights(text[: time.start()], True))):
         return _midnights(text, False)
