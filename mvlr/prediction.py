@@ -10,11 +10,12 @@ from mvlr.arrays import Array, Codes, Flags
 from mvlr.errors import MvlrError
 from mvlr.language import _, ngettext
 from mvlr.solvers.design import Relation
-from mvlr.tables import captions, choice
+from mvlr.tables import captions
 from mvlr.tables.cells import Batch
 from mvlr.tables.chunks import Chunk, Layout, times
 from mvlr.tables.columns import Strays
 from mvlr.tables.dates import DAY
+from mvlr.tables.flaws import stray
 from mvlr.tables.new_rows import NewRows, Reading
 from mvlr.tables.options import Options
 from mvlr.tables.passes import first_seen
@@ -210,7 +211,7 @@ def _sort_strays(rows: NewRows, batch: Batch, strays: dict[str, Strays]) -> None
         }
         cells = list(first_seen(odd, batch).values())
         if cells and column.kind != "label":
-            doubts.append(choice.stray(column, cells, 0, rows.context))
+            doubts.append(stray(column, cells, 0, rows.context))
         elif cells:
             problem = _(
                 "The model has never seen that label. It knows {labels!r}.",

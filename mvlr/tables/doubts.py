@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from mvlr.console import printable
 from mvlr.errors import MvlrError
 from mvlr.language import _, ngettext
+from mvlr.tables.evidence import Seen
+from mvlr.tables.options import Options
 
 MOST_SHOWN = 20
 
@@ -33,6 +35,31 @@ class Doubt(NamedTuple):
 
     finding: str
     answers: Sequence[Answer]
+
+
+class Context(NamedTuple):
+    """What bears on a column from outside it.
+
+    Attributes:
+        options: What the caller said.
+        separator: That of a text file.
+        in_text: Whether rows go by their lines.
+    """
+
+    options: Options
+    separator: str | None
+    in_text: bool
+
+    def doubt(self, name: str, seen: Seen, problem: str, answers: Sequence[Answer]) -> Doubt:
+        """A doubt about the first of some cells."""
+        finding = _(
+            "On {place}, column {column!r} holds {value!r}. {problem}",
+            place=place([seen.line], self.in_text),
+            column=name,
+            value=seen.text[:60],
+            problem=problem,
+        )
+        return Doubt(finding, answers)
 
 
 class AmbiguousTableError(MvlrError):

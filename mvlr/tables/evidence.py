@@ -1,8 +1,10 @@
 """What a column's cells show. Evidence merges across batches, so their order cannot matter."""
 
 import dataclasses
+import itertools
 import math
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ from mvlr.arrays import Array, Codes
 from mvlr.tables.cells import FORMS, Cells
 from mvlr.tables.columns import Column
 from mvlr.tables.dates import ORDERS
-from mvlr.tables.notation import WORD, Form, parse
+from mvlr.tables.notation import WORD, Form, Reading, parse
 
 MOST_DISTINCT = 50_000  # Past this many values, a column is counted as having one for each row.
 FREE_TEXT = 2_000  # Of more different words than this in a batch, a few are parsed first.
@@ -72,7 +74,19 @@ class Evidence(NamedTuple):
 
     def cells(self, kind: str) -> int:
         """The cells of one kind."""
-        return sum(seen.cells for form, seen in self.forms.items() if form.kind == kind)
+        return sum(seen.cells for _form, seen in self.of_kind(kind))
+
+    def of_kind(self, kind: str) -> list[tuple[Form, Seen]]:
+        """The forms of one kind, each with its cells."""
+        return [(form, seen) for form, seen in self.forms.items() if form.kind == kind]
+
+    def first_readings(self) -> Iterator[Reading]:
+        """What the first thousand different texts can mean."""
+        return map(parse, itertools.islice(self.words, 1000))
+
+    def figures(self, unit: str) -> set[float]:
+        """The numbers among those that have this unit."""
+        return {each.figure for each in self.first_readings() if each.form.unit == unit}
 
     def spelled_numbers(self) -> list[str]:
         """The bare numbers as labels."""

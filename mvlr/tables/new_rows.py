@@ -9,10 +9,10 @@ import numpy as np
 
 from mvlr.errors import MvlrError
 from mvlr.language import _
-from mvlr.tables import choice, names
+from mvlr.tables import names
 from mvlr.tables.cells import BULK, Batch
 from mvlr.tables.dates import ORDERS
-from mvlr.tables.doubts import Doubt, ambiguous
+from mvlr.tables.doubts import Context, Doubt, ambiguous
 from mvlr.tables.evidence import AMOUNTS, Evidence, examine
 from mvlr.tables.options import Options
 from mvlr.tables.readers import is_stored, open_stored
@@ -20,6 +20,7 @@ from mvlr.tables.readers.base import Reader
 from mvlr.tables.readers.frames import Arrays, Frame, as_array, is_array, pairs_of
 from mvlr.tables.request import missing_of
 from mvlr.tables.schema import Schema
+from mvlr.tables.ways import proven_ways, votes, with_way
 
 _FIGURES = ("number", "date")
 
@@ -55,7 +56,7 @@ class NewRows:
         schema, inputs, fitted, named = reading
         self.reader = reader = _open(rows, inputs, named, options)
         self.schema, self.needed, self.settled = schema, needed, set[str]()
-        self.context = choice.Context(options, reader.separator, reader.in_text)
+        self.context = Context(options, reader.separator, reader.in_text)
         self.proven: set[str] = set()  # A column that is settled is not examined again.
         self.unseen, self.unseen_rows = "", 0
         if isinstance(reader, Arrays):
@@ -109,16 +110,14 @@ class NewRows:
         if not (marked := [name for name, each in evidence.items() if each.has_ways]):
             return
         columns = self.schema.columns
-        unproven = any(len(choice.votes(evidence[n], columns[n].kind)) > 1 for n in marked)
+        unproven = any(len(votes(evidence[n], columns[n].kind)) > 1 for n in marked)
         if unproven and not batch.last:
             every = map(self._evidence, self.reader.batches())
             evidence = functools.reduce(lambda a, b: {n: a[n].merge(b[n]) for n in a}, every)
-        self.proven |= choice.proven_ways(columns, evidence)
+        self.proven |= proven_ways(columns, evidence)
         doubts = []
         for name in marked:
-            column, found = choice.with_way(
-                columns[name], evidence[name], self.context, self.proven
-            )
+            column, found = with_way(columns[name], evidence[name], self.context, self.proven)
             if column.way in ORDERS and columns[name].way not in ("", column.way):
                 note = _(
                     "The dates in {column!r} were read as {new}, where the fitted ones were {old}.",

@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from mvlr.errors import MvlrError
 from mvlr.language import _
 from mvlr.tables import choice, labels
-from mvlr.tables.choice import Context
 from mvlr.tables.columns import Column
-from mvlr.tables.doubts import Answer, Doubt, leave_out
+from mvlr.tables.doubts import Answer, Context, Doubt, leave_out
 from mvlr.tables.evidence import AMOUNTS, MOST_DISTINCT, Evidence
+from mvlr.tables.flaws import flaws, loose_months
 from mvlr.tables.names import UNNAMED
 from mvlr.tables.request import Request
 from mvlr.tables.schema import too_many_labels
 from mvlr.tables.terms import MAX_LABELS, MAX_TERMS, too_wide
+from mvlr.tables.ways import proven_ways, with_way
 
 
 def choose(
@@ -20,17 +21,17 @@ def choose(
 ) -> tuple[dict[str, Column], list[Doubt]]:
     """The columns that there is evidence of, and the doubts about those in use."""
     columns = {name: _typed(name, each, request, bare) for name, each in evidence.items()}
-    proven, doubts = choice.proven_ways(columns, evidence), []
+    proven, doubts = proven_ways(columns, evidence), []
     for name, each in evidence.items():
         column, found = columns[name], list[Doubt]()
         if each.has_ways and column.kind in ("number", "date"):
-            column, found = choice.with_way(column, each, context, proven)
+            column, found = with_way(column, each, context, proven)
         if column.kind == "label":
             as_written = name in request.labels or "label" in each.types
             column = labels.with_labels(column, each, as_written)
         elif each is not AMOUNTS and name not in request.numbers:
-            found += choice.flaws(column, each, context)
-            found += () if bare else choice.loose_months(column, each, context)
+            found += flaws(column, each, context)
+            found += () if bare else loose_months(column, each, context)
         if name in request.used[:-1] and not request.asked:
             column = column._replace(left_out=_unpromising(column, each, request))
         columns[name] = column

@@ -9,17 +9,19 @@ import numpy as np
 
 from mvlr.errors import MvlrError
 from mvlr.language import _, ngettext
-from mvlr.tables import captions, choice, labels, roles, totals
+from mvlr.tables import captions, labels, roles, totals
 from mvlr.tables.cells import are_rounded
 from mvlr.tables.chunks import Chunk
 from mvlr.tables.columns import Column
-from mvlr.tables.doubts import Answer, Doubt, ambiguous, place
+from mvlr.tables.doubts import Answer, Context, Doubt, ambiguous, place
 from mvlr.tables.evidence import AMOUNTS, Evidence, Seen
+from mvlr.tables.flaws import stray
 from mvlr.tables.options import Options
 from mvlr.tables.passes import FEW_GROUPS, Outcome, Pass, Watch
 from mvlr.tables.readers.base import Reader
 from mvlr.tables.request import request_of, schema_of
 from mvlr.tables.terms import Factor
+from mvlr.tables.ways import proven_ways
 
 T = TypeVar("T")
 RESPELLED = {"point", "comma", "thousandths", "date"}  # in bulk, which forgets how it was written
@@ -39,7 +41,7 @@ class Table:
     def __init__(self, reader: Reader, target: str | None, options: Options, centred: bool) -> None:
         self.reader, self.options, self.centred = reader, options, centred
         self.request = request = request_of(reader.names, target, options, reader.bare)
-        self.context = choice.Context(options, reader.separator, reader.in_text)
+        self.context = Context(options, reader.separator, reader.in_text)
         self.empty: dict[str, Column] = {}
         self.evidence: dict[str, Evidence] = {}
         self.schema, self.columns = request.plain, request.plain.columns
@@ -116,7 +118,7 @@ class Table:
         for name, cells in self.strays.items():
             distinct = self.evidence[name].distinct if name in self.evidence else 0
             seen = list(cells.values())
-            doubts.append(choice.stray(self.columns[name], seen, distinct, self.context))
+            doubts.append(stray(self.columns[name], seen, distinct, self.context))
         if doubts := doubts + more:
             raise ambiguous(doubts, self.options._asdict(), self.request.allows)
         for name in self.request.baseline:
@@ -192,7 +194,7 @@ class Table:
         labelled = {name for name, column in columns.items() if column.kind == "label"}
         self.watch = self.watch._replace(labelled=self.watch.labelled | labelled)
         # Labels need their spelling, and so do numbers where the columns prove both marks.
-        spelled = set(columns) if choice.proven_ways(columns, evidence) >= {".", ","} else labelled
+        spelled = set(columns) if proven_ways(columns, evidence) >= {".", ","} else labelled
         named = labelled | {request.groups} if request.groups else labelled
         lossy = {name for name in spelled if evidence[name].types & RESPELLED}
         lossy |= {name for name in named if are_rounded(evidence[name].numbers)}
