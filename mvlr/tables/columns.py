@@ -194,7 +194,8 @@ def same_label(spellings: list[str]) -> bool:
 
 def unspaced(text: str) -> str:
     """Text with single spaces, and none of those that pad a short Chinese word, as in 北 京."""
-    return re.sub(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])", "", " ".join(text.split()))
+    wide = r"[\u4e00-\u9fff\uff01-\uff60]"  # Chinese characters and full-width signs
+    return re.sub(f"(?<={wide}) (?={wide})", "", " ".join(text.split()))
 
 
 def looks_missing(label: str) -> bool:
