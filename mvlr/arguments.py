@@ -7,6 +7,7 @@ from typing import Any
 from mvlr import datasets
 from mvlr.console import printable
 from mvlr.language import LANGUAGES, N_, _
+from mvlr.tables.dates import ORDERS
 
 _EXAMPLES = {
     "data": ["mvlr data houses"],
@@ -121,7 +122,7 @@ def _add_reading(command: argparse.ArgumentParser) -> Callable[..., object]:
     add("--encoding", metavar="NAME", help=_("such as utf-8, gb18030 or cp1252"))
     add("--separator", metavar="SIGN", help=_("one character, or tab, or space"))
     add("--decimal", choices=[".", ","], metavar="SIGN", help=_("the decimal mark: . or ,"))
-    add("--dates", choices=["dmy", "mdy", "ymd"], help=_("the order of day, month and year"))
+    add("--dates", choices=ORDERS, help=_("the order of day, month and year"))
     add("--header", action=argparse.BooleanOptionalAction, help=_("whether the first row is names"))
     add("--skip", type=int, metavar="N", help=_("the number of rows above the table"))
     add("--sheet", metavar="NAME", help=_("the sheet of a workbook"))

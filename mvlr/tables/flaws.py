@@ -65,9 +65,9 @@ def loose_months(column: Column, evidence: Evidence, context: Context) -> Iterat
 
 def stray(column: Column, cells: Sequence[Seen], distinct: int, context: Context) -> Doubt:
     """The doubt about the cells that do not fit a column, which has so many `distinct` values."""
-    name, form = column.name, parse(cells[0].text).form
+    name, (form, values) = column.name, parse(cells[0].text)
     is_measure = MEASURE.fullmatch(form.unit)  # unlike the O of 8O, which is a slip
-    if form.kind == "date" and math.inf in parse(cells[0].text).values.values():
+    if form.kind == "date" and math.inf in values.values():
         problem = _("It could be in either century. Write the year in four digits.")
     elif column.kind == "date":
         problem = _("That is not a date like the others. Correct the cell, or empty it.")

@@ -33,21 +33,21 @@ def hint(name: str) -> str:
 
 def are_codes(name: str, evidence: Evidence) -> bool:
     """Whether a column of numbers names things, such as postcodes, shops or the rows themselves."""
-    rows, forms = evidence.cells("number"), [f for f in evidence.forms if f.kind == "number"]
+    rows, forms = evidence.cells("number"), evidence.of_kind("number")
     if "whole" not in evidence.digits or not rows:
         return False
-    padded = [evidence.forms[form] for form in forms if form.padded]
-    bare = [evidence.forms[form] for form in forms if not form.padded]
+    padded = [seen for form, seen in forms if form.padded]
+    bare = [seen for form, seen in forms if not form.padded]
     # One 0500 among amounts of other widths is only a slip.
     narrow = padded and any(0 < seen.low < 10 ** (len(padded[0].text) - 1) for seen in bare)
     if hint(name) == "id" or (padded and (not narrow or 20 * padded[0].cells > rows)):
         return True
-    if not hint(name) or any(form.unit for form in forms):
+    if not hint(name) or any(form.unit for form, _seen in forms):
         return False
     if evidence.distinct < min(rows, MOST_DISTINCT):  # Some recur, as labels do.
         return hint(name) == "code" and 2 * evidence.distinct <= rows
-    low = min(evidence.forms[form].low for form in forms)
-    high = max(evidence.forms[form].high for form in forms)
+    low = min(seen.low for _form, seen in forms)
+    high = max(seen.high for _form, seen in forms)
     one_width = len(f"{low:.0f}") == len(f"{high:.0f}") > 5
     return rows > 2 and (high - low < 1.5 * rows or one_width or bool(UNNAMED.fullmatch(name)))
 
@@ -128,6 +128,6 @@ def remarks(
 
 def _share(evidence: Evidence, with_units: bool) -> float:
     """The share of a column's labels that are written as numbers."""
-    forms = (f for f in evidence.forms if f.kind == "number" and (with_units or not f.unit))
-    cells = 0 if "label" in evidence.types else sum(evidence.forms[form].cells for form in forms)
+    counted = (seen for form, seen in evidence.of_kind("number") if with_units or not form.unit)
+    cells = 0 if "label" in evidence.types else sum(seen.cells for seen in counted)
     return cells / (evidence.present or 1)

@@ -122,8 +122,9 @@ def _in_quotes(lines: bytes, separator: str, began_inside: bool) -> bool:
     """Whether a quoted cell goes on below these lines. A quote opens one only at its start."""
     starts, turned, end = (b"\n", separator.encode()), False, len(lines)
     while (end := lines.rfind(b'"', 0, end)) >= 0:
-        before = lines[max(0, end - 200) : end]
-        others = len(before) - len(before := before.rstrip(b'"'))
+        window = lines[max(0, end - 200) : end]
+        before = window.rstrip(b'"')
+        others = len(window) - len(before)
         end -= others
         if others % 2:  # Doubled quotes stand for one in the text.
             continue
