@@ -96,6 +96,7 @@ def test_totals_that_only_the_index_marks(agrees):
         ("firm,y|Total,4|Shell,2|BP,2", "line 2, 'Total' suggests"),
         ("firm,y|Shell,4|BP,2|Total,2", "line 4, 'Total' suggests"),
         ("firm,y|a,500|b,400|a,118|Total 2024,1020", "line 5, 'Total 2024' suggests"),
+        ("firm,y|合计 ：,4|Shell,2|BP,2", "line 2, '合计 ：' suggests"),
         ("pupil,y|满分,100|a,61|b,75", "line 2, '满分' suggests"),
         ("pupil,y|a,61|b,75|Pass rate,0.9", "line 4, 'Pass rate' suggests"),
         ("x,y|1,2|2,4|3,6|4,8|10,20", "on line 6 may be the sums"),
